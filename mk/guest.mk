@@ -1,0 +1,20 @@
+# SPDX-License-Identifier: GPL-2.0
+# What tools/guest boots: build/guest/KERNEL/ holds the modules for one kernel.
+
+FAKE_SOURCES := $(shell find tests/fakes -type f)
+GUEST_FLAGS := $(ARM64_FLAGS) KCFLAGS='-Wall -Wextra -Werror -Wno-unused-parameter'
+source_of = build/cache/source-$(if $(filter 6.12,$(1)),6.12,6.1)
+
+# A link into the cache. The stamp is its age, so that a new download rebuilds.
+.PRECIOUS: build/cache/%/stamp
+build/cache/%/stamp: tools/fetch
+	mkdir -p build/cache
+	folder=$$(tools/fetch $*) && ln -sfn "$$folder" $(@D)
+	touch $@
+
+.SECONDEXPANSION:
+build/guest/%/fakes/modules.order: $(FAKE_SOURCES) build/cache/kernel-%/stamp \
+				   $$(call source_of,$$*)/stamp
+	$(call kbuild,build/cache/kernel-$*/build,$(@D),$(wildcard tests/fakes/*) \
+		$(call source_of,$*)/drivers/perf/arm_dsu_pmu.c,$(ARM64_FLAGS))
+	touch $@
