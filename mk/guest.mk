@@ -2,7 +2,6 @@
 # What tools/guest boots: build/guest/KERNEL/ holds the modules for one kernel.
 
 FAKE_SOURCES := $(shell find tests/fakes -type f)
-GUEST_FLAGS := $(ARM64_FLAGS) KCFLAGS='-Wall -Wextra -Werror -Wno-unused-parameter'
 source_of = build/cache/source-$(if $(filter 6.12,$(1)),6.12,6.1)
 
 # A link into the cache. The stamp is its age, so that a new download rebuilds.
@@ -10,6 +9,10 @@ source_of = build/cache/source-$(if $(filter 6.12,$(1)),6.12,6.1)
 build/cache/%/stamp: tools/fetch
 	mkdir -p build/cache
 	folder=$$(tools/fetch $*) && ln -sfn "$$folder" $(@D)
+	touch $@
+
+build/guest/%/soctap/modules.order: $(MODULE_SOURCES) build/cache/kernel-%/stamp
+	$(call kbuild,build/cache/kernel-$*/build,$(@D),Kbuild kmod,$(ARM64_FLAGS))
 	touch $@
 
 .SECONDEXPANSION:

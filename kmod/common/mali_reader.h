@@ -1,0 +1,78 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/*
+ * Drives either of kbase's counter readers and decodes its samples. It builds
+ * in the kernel and in user space: all that it needs comes through mali_io.
+ */
+#ifndef SOCTAP_MALI_READER_H
+#define SOCTAP_MALI_READER_H
+
+#include "kbase_abi.h"
+#include "soctap_uapi.h"
+
+/* Each returns 0 or a negative errno. */
+struct mali_io {
+	/* The request's number gives the size and direction of the argument. */
+	long (*ioctl)(void *context, unsigned int request, void *argument);
+	/* Copies out of the reader's mapping; the range has been checked. */
+	long (*read)(void *context, void *to, __u64 offset, __u32 size);
+	__u64 (*raw_ns)(void *context);
+};
+
+enum mali_interface {
+	MALI_PRFCNT,
+	MALI_VINSTR,
+};
+
+struct mali_slot {
+	__u16 index;
+	__u16 column;
+	__u16 instances;
+};
+
+/* The wanted counters of one type of block, and the range of values they span. */
+struct mali_selection {
+	struct mali_slot slots[KBASE_MAX_VALUES];
+	__u32 count;
+	__u32 first;
+	__u32 last;
+};
+
+/* The caller zeroes it, fills in the first part and selects the counters. */
+struct mali_reader {
+	const struct mali_io *io;
+	void *context;
+	enum mali_interface interface;
+	__u64 mapping_size;
+	__u32 item_size;
+	__u64 core_mask;
+	__u32 l2_slices;
+
+	struct mali_selection blocks[KBASE_BLOCKS];
+	__u32 columns;
+	int last_dump_failed;
+	union {
+		__u64 wide[KBASE_MAX_VALUES];
+		__u32 narrow[KBASE_MAX_VALUES];
+	} values;
+};
+
+#define MALI_COUNTED (-1)
+
+struct mali_sample {
+	/* Counts since the previous sample; the caller gives room for every column. */
+	__u64 *deltas;
+	__u64 end_raw_ns;
+	/* MALI_COUNTED, or the enum soctap_gap for which the deltas are void. */
+	int gap;
+};
+
+/* Adds the next columns. A failure means that there is no such counter. */
+int mali_reader_select(struct mali_reader *reader, __u64 config, __u32 instances);
+
+/* After any of these has failed the reader is of no more use. */
+long mali_reader_start(struct mali_reader *reader);
+long mali_reader_sample(struct mali_reader *reader, struct mali_sample *sample);
+/* Final: on r51 a restarted reader breaks the counters for every program. */
+long mali_reader_stop(struct mali_reader *reader, struct mali_sample *sample);
+
+#endif

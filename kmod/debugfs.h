@@ -1,0 +1,17 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+#ifndef SOCTAP_DEBUGFS_H
+#define SOCTAP_DEBUGFS_H
+
+#include <linux/fs.h>
+#include <linux/seq_file.h>
+
+/* Readers of debugfs poll at this pace, so that the tick need wake nobody. */
+#define SOCTAP_POLL_MS 20
+
+void soctap_debugfs_init(void);
+void soctap_debugfs_exit(void);
+
+int soctap_show_latest(struct seq_file *out);
+extern const struct file_operations soctap_samples_operations;
+
+#endif

@@ -1,0 +1,216 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * debugfs `samples`: the records as lines of text, from now on. It waits for a
+ * session, follows one that takes over, and ends when none is left.
+ */
+#include <linux/capability.h>
+#include <linux/delay.h>
+#include <linux/mm.h>
+#include <linux/module.h>
+#include <linux/slab.h>
+#include <linux/uaccess.h>
+
+#include "debugfs.h"
+#include "session.h"
+
+#define MARKS SOCTAP_MAX_SOURCES
+/* Holds the longest line, of 20-digit totals, or all the header lines. */
+#define TEXT_SIZE (SOCTAP_MAX_COLUMNS * 21 + 1024)
+
+/* @positions: one for each source, and the last for the marks */
+struct stream {
+	struct mutex lock; /* threads may share the file */
+	struct soctap_session *session;
+	bool had_session;
+	u64 positions[MARKS + 1];
+	u32 turn;
+	size_t length;
+	size_t sent;
+	u64 record[SOCTAP_MAX_BATCH / sizeof(u64)];
+	char text[TEXT_SIZE];
+};
+
+static __printf(2, 3) void add(struct stream *stream, const char *format, ...)
+{
+	va_list arguments;
+
+	va_start(arguments, format);
+	stream->length += vscnprintf(stream->text + stream->length, TEXT_SIZE - stream->length,
+				     format, arguments);
+	va_end(arguments);
+}
+
+static void add_header(struct stream *stream, const struct soctap_source_config *config)
+{
+	u32 i;
+
+	add(stream, "# %s time_ns uncounted_ns", config->name);
+	for (i = 0; i < config->nr_counters; i++) {
+		add(stream, " %s", config->counters[i].label);
+		if (config->counters[i].instances > 1)
+			add(stream, "[%u]", config->counters[i].instances);
+	}
+	add(stream, "\n");
+}
+
+/* Takes soctap_lock, so as not to see the moment between two sessions as the end. */
+static void follow_running_session(struct stream *stream)
+{
+	struct soctap_session *session;
+	u32 i;
+
+	mutex_lock(&soctap_lock);
+	session = soctap_session_get(0);
+	mutex_unlock(&soctap_lock);
+	stream->session = session;
+	if (!session)
+		return;
+
+	stream->had_session = true;
+	add(stream, "# session %u: running totals, every %u us\n", session->id,
+	    session->interval_us);
+	for (i = 0; i < session->nr_sources; i++) {
+		add_header(stream, &session->sources[i]->config);
+		stream->positions[i] = max(soctap_ring_head(&session->sources[i]->ring), 1ULL) - 1;
+	}
+	stream->positions[MARKS] = soctap_ring_head(&session->marks);
+}
+
+static void add_record(struct stream *stream, const struct soctap_source *source)
+{
+	const struct soctap_record *record = (const void *)stream->record;
+	u32 i;
+
+	add(stream, "%s %llu %llu", source->config.name, record->time_ns,
+	    soctap_record_gap_ns(record));
+	for (i = 0; i < source->columns; i++)
+		add(stream, " %llu", record->totals[i]);
+	add(stream, "\n");
+}
+
+static void add_mark(struct stream *stream)
+{
+	static const char *const kinds[] = { "mark", "begin", "end" };
+	const struct soctap_mark *mark = (const void *)stream->record;
+
+	add(stream, "%s %llu %*pE\n", kinds[mark->kind], mark->time_ns, mark->length, mark->text);
+}
+
+/* Adds the next line of one ring. Returns false if that ring has ended. */
+static bool add_line(struct stream *stream, u32 index)
+{
+	const struct soctap_source *source = index == MARKS ? NULL :
+							      stream->session->sources[index];
+	const struct soctap_ring *ring = source ? &source->ring : &stream->session->marks;
+	u64 position = stream->positions[index];
+	bool ended = soctap_ring_ended(ring);
+	u32 count = soctap_ring_read(ring, &position, stream->record, 1);
+
+	if (position != stream->positions[index])
+		add(stream, "# %s: %llu lost\n", source ? source->config.name : "marks",
+		    position - stream->positions[index]);
+	stream->positions[index] = position + count;
+	if (count && source)
+		add_record(stream, source);
+	else if (count)
+		add_mark(stream);
+	return !ended || stream->length;
+}
+
+/* The rings take turns, a line each. Returns false once all have ended. */
+static bool add_next_line(struct stream *stream)
+{
+	bool more = false;
+	u32 i;
+
+	for (i = 0; i <= MARKS && !stream->length; i++) {
+		stream->turn = (stream->turn + 1) % (MARKS + 1);
+		if (stream->turn == MARKS || stream->turn < stream->session->nr_sources)
+			more |= add_line(stream, stream->turn);
+	}
+	return more;
+}
+
+/* Returns 0 with some text or at the end, or -EAGAIN. */
+static int refill(struct stream *stream)
+{
+	stream->length = 0;
+	stream->sent = 0;
+	if (stream->session && !add_next_line(stream)) {
+		soctap_session_put(stream->session);
+		stream->session = NULL;
+	}
+	if (!stream->session)
+		follow_running_session(stream);
+	return stream->length || (!stream->session && stream->had_session) ? 0 : -EAGAIN;
+}
+
+static ssize_t copy_text(struct stream *stream, char __user *to, size_t size)
+{
+	size_t copied = 0, part;
+	int err = 0;
+
+	while (copied < size) {
+		if (stream->sent == stream->length)
+			err = refill(stream);
+		part = min(size - copied, stream->length - stream->sent);
+		if (part && copy_to_user(to + copied, stream->text + stream->sent, part))
+			err = -EFAULT;
+		if (err || !part)
+			break;
+		stream->sent += part;
+		copied += part;
+	}
+	return copied ? (ssize_t)copied : err;
+}
+
+static ssize_t samples_read(struct file *file, char __user *to, size_t size, loff_t *offset)
+{
+	struct stream *stream = file->private_data;
+	ssize_t result;
+
+	if (!capable(CAP_SYS_ADMIN))
+		return -EPERM;
+	do {
+		if (mutex_lock_interruptible(&stream->lock))
+			break;
+		result = copy_text(stream, to, size);
+		mutex_unlock(&stream->lock);
+		if (result != -EAGAIN || (file->f_flags & O_NONBLOCK))
+			return result;
+	} while (!msleep_interruptible(SOCTAP_POLL_MS));
+	return -ERESTARTSYS;
+}
+
+static int samples_open(struct inode *inode, struct file *file)
+{
+	struct stream *stream;
+
+	if (!capable(CAP_SYS_ADMIN))
+		return -EPERM;
+	stream = kvzalloc(sizeof(*stream), GFP_KERNEL);
+	if (!stream)
+		return -ENOMEM;
+	mutex_init(&stream->lock);
+	follow_running_session(stream);
+	if (!stream->session)
+		add(stream, "# waiting for a session: echo 1 > enable, or run soctap record\n");
+	file->private_data = stream;
+	return nonseekable_open(inode, file);
+}
+
+static int samples_release(struct inode *inode, struct file *file)
+{
+	struct stream *stream = file->private_data;
+
+	soctap_session_put(stream->session);
+	kvfree(stream);
+	return 0;
+}
+
+const struct file_operations soctap_samples_operations = {
+	.owner = THIS_MODULE,
+	.open = samples_open,
+	.read = samples_read,
+	.release = samples_release,
+};

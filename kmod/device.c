@@ -1,0 +1,172 @@
+// SPDX-License-Identifier: GPL-2.0
+/* /dev/soctap: ties a session to a process, and takes the thread that it lends. */
+#include <linux/capability.h>
+#include <linux/file.h>
+#include <linux/fs.h>
+#include <linux/miscdevice.h>
+#include <linux/module.h>
+#include <linux/slab.h>
+#include <linux/uaccess.h>
+
+#include "background.h"
+#include "device.h"
+#include "mali_source.h"
+
+/* An open file. It gets a session once, under soctap_lock, and keeps it to the end. */
+struct client {
+	struct soctap_session *session;
+	bool owns;
+};
+
+static int device_open(struct inode *inode, struct file *file)
+{
+	if (!capable(CAP_SYS_ADMIN))
+		return -EPERM;
+	file->private_data = kzalloc(sizeof(struct client), GFP_KERNEL);
+	return file->private_data ? nonseekable_open(inode, file) : -ENOMEM;
+}
+
+static struct soctap_source *owned_mali(struct client *client)
+{
+	struct soctap_source *mali = NULL;
+
+	mutex_lock(&soctap_lock);
+	if (client->owns)
+		mali = soctap_session_source(client->session, SOCTAP_SOURCE_MALI);
+	mutex_unlock(&soctap_lock);
+	return mali;
+}
+
+static int device_release(struct inode *inode, struct file *file)
+{
+	struct client *client = file->private_data;
+	struct soctap_source *mali = owned_mali(client);
+
+	if (client->owns) {
+		mutex_lock(&soctap_lock);
+		soctap_session_stop(client->session);
+		soctap_background_resume();
+		mutex_unlock(&soctap_lock);
+	}
+	if (mali)
+		soctap_mali_abandon(mali);
+	soctap_session_put(client->session);
+	kfree(client);
+	return 0;
+}
+
+static long hold(struct client *client, const u32 __user *argument)
+{
+	long err = -EALREADY;
+	u32 id;
+
+	if (get_user(id, argument))
+		return -EFAULT;
+	mutex_lock(&soctap_lock);
+	if (!client->session) {
+		client->session = soctap_session_get(id);
+		err = client->session ? 0 : -ENOENT;
+	}
+	mutex_unlock(&soctap_lock);
+	return err;
+}
+
+static long attach(struct soctap_source *mali, const void __user *argument)
+{
+	struct soctap_attach request;
+
+	if (copy_from_user(&request, argument, sizeof(request)))
+		return -EFAULT;
+	return soctap_mali_attach(mali, &request);
+}
+
+static long device_ioctl(struct file *file, unsigned int request, unsigned long argument)
+{
+	struct client *client = file->private_data;
+	struct soctap_source *mali;
+
+	/* The descriptor may have been inherited. */
+	if (!capable(CAP_SYS_ADMIN))
+		return -EPERM;
+
+	mali = owned_mali(client);
+	switch (request) {
+	case SOCTAP_IOC_HOLD:
+		return hold(client, (const u32 __user *)argument);
+	case SOCTAP_IOC_ATTACH:
+		return mali ? attach(mali, (const void __user *)argument) : -ENODEV;
+	case SOCTAP_IOC_RUN:
+		return mali ? soctap_mali_run(mali) : -ENODEV;
+	case SOCTAP_IOC_DETACH:
+		return mali ? soctap_mali_detach(mali) : -ENODEV;
+	default:
+		return -ENOTTY;
+	}
+}
+
+static const struct file_operations device_operations = {
+	.owner = THIS_MODULE,
+	.open = device_open,
+	.release = device_release,
+	.unlocked_ioctl = device_ioctl,
+	.compat_ioctl = compat_ptr_ioctl,
+};
+
+static int start_owned(struct client *client, struct soctap_session *session, bool replace,
+		       struct soctap_error *error)
+{
+	struct soctap_session *running = soctap_session_running();
+	int err;
+
+	if (client->session)
+		return soctap_refuse(error, -EALREADY, "that descriptor already has a session");
+	if (running && running->owner_pid && !replace)
+		return soctap_refuse(error, -EBUSY, "another program's session is running");
+
+	session->owner_pid = task_tgid_nr(current);
+	get_task_comm(session->owner_name, current->group_leader);
+	err = soctap_session_start(session, error);
+	if (err) {
+		soctap_background_resume();
+		return err;
+	}
+	kref_get(&session->references);
+	client->session = session;
+	client->owns = true;
+	return 0;
+}
+
+int soctap_device_start(unsigned int fd, struct soctap_session *session, bool replace,
+			struct soctap_error *error)
+{
+	struct file *file = fget(fd);
+	int err;
+
+	if (file && file->f_op == &device_operations) {
+		mutex_lock(&soctap_lock);
+		err = start_owned(file->private_data, session, replace, error);
+		mutex_unlock(&soctap_lock);
+	} else {
+		err = soctap_refuse(error, -EBADF, "the owner must be an open " SOCTAP_DEVICE);
+	}
+	if (file)
+		fput(file);
+	return err;
+}
+
+static struct miscdevice device = {
+	.minor = MISC_DYNAMIC_MINOR,
+	.name = "soctap",
+	.fops = &device_operations,
+	.mode = 0600,
+};
+
+int soctap_device_init(void)
+{
+	return misc_register(&device);
+}
+
+void soctap_device_exit(void)
+{
+	misc_deregister(&device);
+}

@@ -1,0 +1,155 @@
+// SPDX-License-Identifier: GPL-2.0
+/* PMUs and events by name, for sessions that have no tool to read sysfs. */
+#include <linux/perf_event.h>
+#include <linux/string.h>
+
+#include "pmu_names.h"
+
+#define LAST_PROBED_TYPE 63
+#define SEPARATORS ", \t\r\n"
+/* A 256-bit port. Older DSUs may have half that, which no register tells. */
+#define BEAT_BYTES 32
+#define LINE_BYTES 64
+
+static const struct dsu_event {
+	const char *name;
+	u32 code;
+	u32 bytes;
+} dsu_events[] = {
+	{ "cycles", 0x11, 0 },
+	{ "bus_access", 0x19, BEAT_BYTES },
+	{ "memory_error", 0x1a, 0 },
+	{ "bus_cycles", 0x1d, 0 },
+	{ "l3d_cache_allocate", 0x29, 0 },
+	{ "l3d_cache_refill", 0x2a, LINE_BYTES },
+	{ "l3d_cache", 0x2b, 0 },
+	{ "l3d_cache_wb", 0x2c, LINE_BYTES },
+	{ "event=0x60", 0x60, BEAT_BYTES },
+	{ "event=0x61", 0x61, BEAT_BYTES },
+};
+
+bool soctap_pmu_is_dsu(const char *name)
+{
+	return str_has_prefix(name, "arm_dsu") || str_has_prefix(name, "dsu");
+}
+
+/* perf exports no look-up by name, so open a disabled event and see whose it is. */
+static bool probe_type(struct soctap_source_config *config, u32 type)
+{
+	struct perf_event_attr attr = {
+		.type = type,
+		.size = sizeof(attr),
+		.config = config->counters[0].config,
+		.disabled = 1,
+	};
+	int cpu = config->cpu == SOCTAP_ANY_CPU ? cpumask_first(cpu_online_mask) : config->cpu;
+	struct perf_event *event = perf_event_create_kernel_counter(&attr, cpu, NULL, NULL, NULL);
+	const char *name;
+	bool found;
+
+	if (IS_ERR(event))
+		return false;
+	name = event->pmu->name ?: "";
+	found = config->name[0] ? !strcmp(name, config->name) : soctap_pmu_is_dsu(name);
+	if (found)
+		found = strscpy(config->name, name, sizeof(config->name)) > 0;
+	perf_event_release_kernel(event);
+	return found;
+}
+
+int soctap_pmu_find(struct soctap_source_config *config, struct soctap_error *error)
+{
+	u32 type;
+
+	for (type = PERF_TYPE_MAX; type <= LAST_PROBED_TYPE; type++) {
+		if (probe_type(config, type)) {
+			config->pmu_type = type;
+			return 0;
+		}
+	}
+	if (config->name[0])
+		return soctap_refuse(error, -ENODEV,
+				     "no such PMU; see /sys/bus/event_source/devices");
+	return soctap_refuse(error, -ENODEV,
+			     "no DSU; it needs the arm_dsu_pmu driver and an arm,dsu-pmu node");
+}
+
+static int parse_code(const char *word, bool dsu, u64 *code)
+{
+	size_t i;
+
+	for (i = 0; dsu && i < ARRAY_SIZE(dsu_events); i++) {
+		if (!strcmp(word, dsu_events[i].name)) {
+			*code = dsu_events[i].code;
+			return 0;
+		}
+	}
+	return kstrtoull(word + str_has_prefix(word, "event="), 0, code);
+}
+
+static int parse_event(char *word, struct soctap_source_config *config, struct soctap_error *error)
+{
+	struct soctap_counter *counter = &config->counters[config->nr_counters];
+	const char *pmu = strchr(word, '/') ? strsep(&word, "/") : "";
+	const char *event = strsep(&word, "/");
+
+	if (config->nr_counters == SOCTAP_MAX_PMU_COUNTERS)
+		return soctap_refuse(error, -E2BIG, "at most 32 events");
+	if (*pmu && config->name[0] && strcmp(pmu, config->name))
+		return soctap_refuse(error, -EINVAL, "all events must be of one PMU");
+	if (*pmu && strscpy(config->name, pmu, sizeof(config->name)) < 0)
+		return soctap_refuse(error, -EINVAL, "the PMU's name is too long");
+
+	*counter = (struct soctap_counter){ .instances = 1 };
+	if ((word && *word) ||
+	    parse_code(event, !config->name[0] || soctap_pmu_is_dsu(config->name),
+		       &counter->config))
+		return soctap_refuse(error, -EINVAL,
+				     "unknown event; write a DSU event's name, or event=0xNN");
+	config->nr_counters++;
+	return 0;
+}
+
+int soctap_pmu_parse_events(const char *list, struct soctap_source_config *config,
+			    struct soctap_error *error)
+{
+	char word[SOCTAP_LABEL_SIZE];
+	size_t length;
+	int err;
+
+	for (; *list; list += length ?: 1) {
+		length = strcspn(list, SEPARATORS);
+		if (!length)
+			continue;
+		if (length >= sizeof(word))
+			return soctap_refuse(error, -EINVAL, "an event's name is too long");
+		strscpy(word, list, length + 1);
+		err = parse_event(word, config, error);
+		if (err)
+			return err;
+	}
+	return config->nr_counters ? 0 : soctap_refuse(error, -EINVAL, "the list has no event");
+}
+
+static void label_event(struct soctap_counter *counter, const char *pmu)
+{
+	size_t i;
+
+	for (i = 0; soctap_pmu_is_dsu(pmu) && i < ARRAY_SIZE(dsu_events); i++) {
+		if (dsu_events[i].code == counter->config) {
+			scnprintf(counter->label, sizeof(counter->label), "%s/%s/", pmu,
+				  dsu_events[i].name);
+			counter->bytes = dsu_events[i].bytes;
+			return;
+		}
+	}
+	scnprintf(counter->label, sizeof(counter->label), "%s/event=%#llx/", pmu, counter->config);
+}
+
+void soctap_pmu_label_events(struct soctap_source_config *config)
+{
+	u32 i;
+
+	for (i = 0; i < config->nr_counters; i++)
+		label_event(&config->counters[i], config->name);
+}

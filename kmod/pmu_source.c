@@ -1,0 +1,324 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * An uncore PMU, through pinned perf kernel counters.
+ *
+ * The first DSU leads the tick and is read inside it: its driver takes only a
+ * raw spinlock. Other drivers may sleep or live on another CPU, so a thread
+ * reads those.
+ */
+#include <linux/completion.h>
+#include <linux/cpuhotplug.h>
+#include <linux/kthread.h>
+#include <linux/perf_event.h>
+
+#include "pmu_names.h"
+#include "pmu_source.h"
+#include "waker.h"
+
+#define DSU_CYCLES 0x11
+/* Above any event of a DSU at 4 GHz with four ports in both directions. */
+#define DSU_MAX_COUNTS_PER_NS 32
+/* The time is taken after the counts, so a step in it can be too short by this. */
+#define READ_SKEW_NS (100 * NSEC_PER_USEC)
+#define REPAIR_RETRY_NS (100 * NSEC_PER_MSEC)
+
+/*
+ * @counts:    each event's count at the last read
+ * @cpu:       where the events were then, and that CPU's @offlines
+ * @void_gap:  the next delta is void for this reason, or SOCTAP_COUNTED
+ * @broken:    the registers are lost until the next repair
+ * @repair_ns: the earliest time to ask for one again
+ */
+struct pmu_source {
+	struct soctap_source source;
+	struct perf_event *events[SOCTAP_MAX_PMU_COUNTERS];
+	u64 counts[SOCTAP_MAX_PMU_COUNTERS];
+	bool is_dsu;
+	int cpu;
+	unsigned int offlines;
+	int void_gap;
+	bool broken;
+	u64 repair_ns;
+	struct task_struct *thread;
+	struct soctap_waker waker;
+	struct completion last_sample_taken;
+};
+
+/* Events stop while they move, and can move away and back between two ticks. */
+static unsigned int offlines[NR_CPUS];
+static int hotplug_state;
+
+static struct pmu_source *to_pmu(struct soctap_source *source)
+{
+	return container_of(source, struct pmu_source, source);
+}
+
+static int pmu_cpu(const struct soctap_source *source)
+{
+	return READ_ONCE(container_of(source, const struct pmu_source, source)->events[0]->cpu);
+}
+
+/* The DSU driver starts a counter half way up its range, so 0 means power was lost. */
+static bool register_is_zero(struct perf_event *event)
+{
+	return !local64_read(&event->hw.prev_count);
+}
+
+static int read_event(struct pmu_source *pmu, struct perf_event *event, u64 *count)
+{
+	int state = READ_ONCE(event->state);
+	u64 enabled, running;
+
+	if (unlikely(state != PERF_EVENT_STATE_ACTIVE))
+		return state == PERF_EVENT_STATE_ERROR ? SOCTAP_GAP_UNSCHEDULED :
+							 SOCTAP_GAP_HOTPLUG;
+	if (likely(pmu->source.leads)) {
+		/* As perf_event_read_local(), which upstream does not export. */
+		if (unlikely(READ_ONCE(event->oncpu) != smp_processor_id()))
+			return SOCTAP_GAP_HOTPLUG;
+		event->pmu->read(event);
+		*count = local64_read(&event->count);
+	} else {
+		*count = perf_event_read_value(event, &enabled, &running);
+	}
+	return pmu->is_dsu && register_is_zero(event) ? SOCTAP_GAP_RESET : SOCTAP_COUNTED;
+}
+
+/* Fills the deltas, and notes the largest. */
+static int read_events(struct pmu_source *pmu, u64 *largest)
+{
+	struct soctap_source *source = &pmu->source;
+	u64 count;
+	int gap;
+	u32 i;
+
+	for (i = 0; i < source->columns; i++) {
+		gap = read_event(pmu, pmu->events[i], &count);
+		if (unlikely(gap != SOCTAP_COUNTED))
+			return gap;
+		source->deltas[i] = count - pmu->counts[i];
+		*largest = max(*largest, source->deltas[i]);
+		pmu->counts[i] = count;
+	}
+	return SOCTAP_COUNTED;
+}
+
+static bool events_moved(struct pmu_source *pmu)
+{
+	int cpu = pmu_cpu(&pmu->source);
+
+	if (likely(cpu == pmu->cpu && READ_ONCE(offlines[cpu]) == pmu->offlines))
+		return false;
+	pmu->cpu = cpu;
+	pmu->offlines = READ_ONCE(offlines[cpu]);
+	return true;
+}
+
+static bool needs_repair(struct pmu_source *pmu, int fault, u64 now)
+{
+	if ((fault != SOCTAP_GAP_RESET && fault != SOCTAP_GAP_UNSCHEDULED) || now < pmu->repair_ns)
+		return false;
+	pmu->repair_ns = now + REPAIR_RETRY_NS;
+	return true;
+}
+
+/* Writes one record. Returns true if the events need programming again. */
+static bool take_sample(struct pmu_source *pmu)
+{
+	struct soctap_source *source = &pmu->source;
+	u64 largest = 0, now;
+	int fault, gap;
+
+	fault = READ_ONCE(pmu->broken) ? SOCTAP_GAP_RESET : read_events(pmu, &largest);
+	now = ktime_get_boottime_ns();
+	gap = pmu->void_gap;
+	if (unlikely(events_moved(pmu)) && gap == SOCTAP_COUNTED)
+		gap = SOCTAP_GAP_HOTPLUG;
+
+	if (unlikely(!source->newest->time_ns)) {
+		soctap_source_begin(source, now);
+	} else {
+		if (fault == SOCTAP_COUNTED && gap == SOCTAP_COUNTED && pmu->is_dsu &&
+		    largest / DSU_MAX_COUNTS_PER_NS > now - source->newest->time_ns + READ_SKEW_NS)
+			fault = SOCTAP_GAP_RESET;
+		soctap_source_commit(source, now, fault != SOCTAP_COUNTED ? fault : gap);
+	}
+
+	pmu->void_gap = fault;
+	if (likely(fault == SOCTAP_COUNTED) || !needs_repair(pmu, fault, now))
+		return false;
+	if (fault == SOCTAP_GAP_RESET)
+		WRITE_ONCE(pmu->broken, true);
+	return true;
+}
+
+static void pmu_repair(struct soctap_source *source)
+{
+	struct pmu_source *pmu = to_pmu(source);
+	u32 i;
+
+	for (i = 0; i < source->columns; i++) {
+		perf_event_disable(pmu->events[i]);
+		perf_event_enable(pmu->events[i]);
+	}
+	WRITE_ONCE(pmu->broken, false);
+}
+
+static int sampling_thread(void *argument)
+{
+	struct pmu_source *pmu = argument;
+
+	while (soctap_waker_wait(&pmu->waker) != -ESHUTDOWN) {
+		if (take_sample(pmu))
+			pmu_repair(&pmu->source);
+	}
+	take_sample(pmu);
+	complete(&pmu->last_sample_taken);
+
+	/* Module code must not run once kthread_stop() has returned. */
+	while (!kthread_should_stop())
+		schedule_timeout_interruptible(1);
+	return 0;
+}
+
+static bool pmu_tick(struct soctap_source *source)
+{
+	if (likely(source->leads))
+		return take_sample(to_pmu(source));
+	soctap_waker_tick(&to_pmu(source)->waker);
+	return false;
+}
+
+static void release_events(struct pmu_source *pmu)
+{
+	u32 i;
+
+	for (i = 0; i < pmu->source.columns && pmu->events[i]; i++)
+		perf_event_release_kernel(pmu->events[i]);
+}
+
+static int open_event(struct pmu_source *pmu, u32 index, struct soctap_error *error)
+{
+	const struct soctap_source_config *config = &pmu->source.config;
+	const struct soctap_counter *counter = &config->counters[index];
+	struct perf_event_attr attr = {
+		.type = config->pmu_type,
+		.size = sizeof(attr),
+		.config = counter->config,
+		.config1 = counter->config1,
+		.config2 = counter->config2,
+		.pinned = 1,
+	};
+	int cpu = config->cpu == SOCTAP_ANY_CPU ? cpumask_first(cpu_online_mask) : config->cpu;
+	struct perf_event *event = perf_event_create_kernel_counter(&attr, cpu, NULL, NULL, NULL);
+	u64 enabled, running;
+
+	if (IS_ERR(event))
+		return soctap_refuse(error, PTR_ERR(event), "the PMU's driver refused the event");
+	pmu->events[index] = event;
+
+	if (strcmp(event->pmu->name ?: "", config->name))
+		return soctap_refuse(error, -ENODEV, "that type belongs to another PMU");
+	/* A pinned event with no counter opens without an error, and reads 0. */
+	if (event->state != PERF_EVENT_STATE_ACTIVE)
+		return soctap_refuse(error, -ENOSPC, "the PMU has no counter left for the event");
+	if (pmu->is_dsu && counter->config == DSU_CYCLES) {
+		perf_event_read_value(event, &enabled, &running);
+		if (register_is_zero(event))
+			return soctap_refuse(error, -EOPNOTSUPP, "this DSU has no cycle counter");
+	}
+	return 0;
+}
+
+static int check_config(struct soctap_source *source, struct soctap_error *error)
+{
+	struct soctap_source_config *config = &source->config;
+
+	if (source->columns != config->nr_counters || source->columns > SOCTAP_MAX_PMU_COUNTERS)
+		return soctap_refuse(error, -EINVAL, "a PMU takes 32 events, of one instance each");
+	if (config->cpu != SOCTAP_ANY_CPU &&
+	    ((unsigned int)config->cpu >= nr_cpu_ids || !cpu_online(config->cpu)))
+		return soctap_refuse(error, -EINVAL, "the PMU's CPU is not online");
+	if (!config->pmu_type)
+		return soctap_pmu_find(config, error);
+	if (config->pmu_type < PERF_TYPE_MAX)
+		return soctap_refuse(error, -EINVAL, "only uncore PMUs can be sampled");
+	return 0;
+}
+
+static int run_thread(struct pmu_source *pmu)
+{
+	struct task_struct *thread;
+
+	soctap_waker_init(&pmu->waker);
+	init_completion(&pmu->last_sample_taken);
+	thread = kthread_run(sampling_thread, pmu, "soctap/%s", pmu->source.config.name);
+	if (IS_ERR(thread))
+		return PTR_ERR(thread);
+	pmu->thread = thread;
+	return 0;
+}
+
+static int pmu_open(struct soctap_source *source, bool may_lead, struct soctap_error *error)
+{
+	struct pmu_source *pmu = to_pmu(source);
+	int err = check_config(source, error);
+	u32 i;
+
+	if (err)
+		return err;
+	pmu->is_dsu = soctap_pmu_is_dsu(source->config.name);
+	pmu->void_gap = SOCTAP_COUNTED;
+	source->leads = may_lead && pmu->is_dsu;
+
+	for (i = 0; i < source->columns && !err; i++) {
+		err = open_event(pmu, i, error);
+		if (err)
+			error->counter = i;
+	}
+	if (!err && !source->leads)
+		err = run_thread(pmu);
+	if (err)
+		release_events(pmu);
+	return err;
+}
+
+static void pmu_close(struct soctap_source *source)
+{
+	struct pmu_source *pmu = to_pmu(source);
+
+	if (pmu->thread) {
+		soctap_waker_close(&pmu->waker);
+		wait_for_completion(&pmu->last_sample_taken);
+		kthread_stop(pmu->thread);
+	}
+	release_events(pmu);
+	soctap_ring_end(&source->ring);
+}
+
+const struct soctap_source_ops soctap_pmu_ops = {
+	.size = sizeof(struct pmu_source),
+	.open = pmu_open,
+	.tick = pmu_tick,
+	.cpu = pmu_cpu,
+	.repair = pmu_repair,
+	.close = pmu_close,
+};
+
+static int count_offline(unsigned int cpu)
+{
+	WRITE_ONCE(offlines[cpu], offlines[cpu] + 1);
+	return 0;
+}
+
+int soctap_pmu_init(void)
+{
+	hotplug_state = cpuhp_setup_state_nocalls(CPUHP_AP_ONLINE_DYN, "soctap:pmu", NULL,
+						  count_offline);
+	return min(hotplug_state, 0);
+}
+
+void soctap_pmu_exit(void)
+{
+	cpuhp_remove_state_nocalls(hotplug_state);
+}

@@ -1,0 +1,12 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+#ifndef SOCTAP_PMU_SOURCE_H
+#define SOCTAP_PMU_SOURCE_H
+
+#include "source.h"
+
+extern const struct soctap_source_ops soctap_pmu_ops;
+
+int soctap_pmu_init(void);
+void soctap_pmu_exit(void);
+
+#endif

@@ -1,0 +1,105 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ *	writer				reader
+ *
+ *	smp_wmb()		(A)	head = acquire(head)	(C)
+ *	fill the slot of head		copy records below head
+ *	release(head + 1)	(B)	smp_rmb()		(D)
+ *					read head again
+ *
+ * B pairs with C: a record below the head is complete. A pairs with D: a
+ * reader that saw any byte of a newer record also sees the head that shows
+ * its copy to be overwritten.
+ */
+#include <linux/kernel.h>
+#include <linux/math64.h>
+#include <linux/mm.h>
+#include <linux/string.h>
+#include <linux/vmalloc.h>
+
+#include "ring.h"
+
+int soctap_ring_init(struct soctap_ring *ring, u32 record_size, u32 capacity)
+{
+	ring->record_size = record_size;
+	ring->slots = capacity + 1;
+	ring->data = vmalloc(soctap_ring_bytes(ring));
+	return ring->data ? 0 : -ENOMEM;
+}
+
+void soctap_ring_free(struct soctap_ring *ring)
+{
+	vfree(ring->data);
+}
+
+size_t soctap_ring_bytes(const struct soctap_ring *ring)
+{
+	return PAGE_ALIGN((size_t)ring->slots * ring->record_size);
+}
+
+static void *slot_address(const struct soctap_ring *ring, u32 slot)
+{
+	return ring->data + (size_t)slot * ring->record_size;
+}
+
+void soctap_ring_write(struct soctap_ring *ring, const void *record)
+{
+	smp_wmb(); /* A, pairs with D */
+	memcpy(slot_address(ring, ring->next), record, ring->record_size);
+	if (++ring->next == ring->slots)
+		ring->next = 0;
+	atomic64_set_release(&ring->head, atomic64_read(&ring->head) + 1); /* B */
+}
+
+void soctap_ring_end(struct soctap_ring *ring)
+{
+	smp_store_release(&ring->ended, true); /* pairs with soctap_ring_ended() */
+}
+
+bool soctap_ring_ended(const struct soctap_ring *ring)
+{
+	return smp_load_acquire(&ring->ended); /* pairs with soctap_ring_end() */
+}
+
+u64 soctap_ring_head(const struct soctap_ring *ring)
+{
+	return atomic64_read_acquire(&ring->head); /* C */
+}
+
+u64 soctap_ring_oldest(const struct soctap_ring *ring, u64 head)
+{
+	return head < ring->slots ? 0 : head - (ring->slots - 1);
+}
+
+static void copy_records(const struct soctap_ring *ring, u64 position, void *to, u32 count)
+{
+	size_t size = ring->record_size;
+	u32 slot, before_wrap;
+
+	div_u64_rem(position, ring->slots, &slot);
+	before_wrap = min(count, ring->slots - slot);
+	memcpy(to, slot_address(ring, slot), before_wrap * size);
+	memcpy(to + before_wrap * size, ring->data, (count - before_wrap) * size);
+}
+
+u32 soctap_ring_read(const struct soctap_ring *ring, u64 *position, void *to, u32 limit)
+{
+	u64 head = soctap_ring_head(ring);
+	u64 first = max(*position, soctap_ring_oldest(ring, head));
+	u32 count, torn;
+	u64 oldest;
+
+	if (first >= head)
+		return 0;
+	count = min_t(u64, head - first, limit);
+	copy_records(ring, first, to, count);
+
+	smp_rmb(); /* D, pairs with A */
+	oldest = soctap_ring_oldest(ring, atomic64_read(&ring->head));
+	torn = oldest > first ? min_t(u64, oldest - first, count) : 0;
+	if (torn)
+		memmove(to, to + (size_t)torn * ring->record_size,
+			(size_t)(count - torn) * ring->record_size);
+	*position = first + torn;
+	return count - torn;
+}

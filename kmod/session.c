@@ -1,0 +1,300 @@
+// SPDX-License-Identifier: GPL-2.0
+#include <linux/mm.h>
+#include <linux/slab.h>
+#include <linux/suspend.h>
+
+#include "session.h"
+
+#define MAX_MARKS 1023
+#define MARKS_SHARE_OF_BUDGET 16
+/* With fewer, a reader could not copy a record before it is overwritten. */
+#define MIN_CAPACITY 16
+
+DEFINE_MUTEX(soctap_lock);
+static struct soctap_session *running;
+static bool suspended;
+static size_t ring_budget;
+
+/* Readers look sessions up under this, so that they never wait for a start. */
+static DEFINE_SPINLOCK(list_lock);
+static LIST_HEAD(sessions);
+static u32 last_id;
+
+int soctap_check_interval(u32 interval_us, struct soctap_error *error)
+{
+	if (interval_us < SOCTAP_MIN_INTERVAL_US || interval_us > SOCTAP_MAX_INTERVAL_US)
+		return soctap_refuse(error, -ERANGE, "the interval must be 100 us to 1 s");
+	return 0;
+}
+
+static int create_sources(struct soctap_session *session, const struct soctap_config *config,
+			  struct soctap_error *error)
+{
+	struct soctap_source *source;
+
+	if (!config->nr_sources)
+		return soctap_refuse(error, -EINVAL, "a session needs a source");
+	while (session->nr_sources < config->nr_sources) {
+		const struct soctap_source_config *wanted = &config->sources[session->nr_sources];
+
+		error->source = session->nr_sources;
+		if (wanted->kind == SOCTAP_SOURCE_MALI &&
+		    soctap_session_source(session, SOCTAP_SOURCE_MALI))
+			return soctap_refuse(error, -EINVAL, "a session has one Mali at most");
+		source = soctap_source_create(wanted, error);
+		if (IS_ERR(source))
+			return PTR_ERR(source);
+		session->sources[session->nr_sources++] = source;
+	}
+	return 0;
+}
+
+/* All sources get the same number of records, and so the same span of time. */
+static int create_rings(struct soctap_session *session, u32 span_ms, struct soctap_error *error)
+{
+	u32 marks = ring_budget / MARKS_SHARE_OF_BUDGET / sizeof(struct soctap_mark) - 1;
+	u64 wanted = div_u64((u64)span_ms * USEC_PER_MSEC, session->interval_us);
+	size_t tick_bytes = 0, spent, slots;
+	int err;
+	u32 i;
+
+	err = soctap_ring_init(&session->marks, sizeof(struct soctap_mark),
+			       min_t(u32, marks, MAX_MARKS));
+	if (err)
+		return err;
+
+	for (i = 0; i < session->nr_sources; i++)
+		tick_bytes += soctap_source_record_size(session->sources[i]);
+	/* Each ring is rounded up to whole pages. */
+	spent = soctap_ring_bytes(&session->marks) + session->nr_sources * PAGE_SIZE;
+	slots = (ring_budget - min(spent, ring_budget)) / tick_bytes;
+	if (slots <= MIN_CAPACITY)
+		return soctap_refuse(error, -ENOBUFS,
+				     "too many counters for the rings; load with a larger ring_kb");
+	session->capacity = slots - 1;
+	if (span_ms)
+		session->capacity = clamp_t(u64, wanted, MIN_CAPACITY, slots - 1);
+
+	for (i = 0; i < session->nr_sources && !err; i++)
+		err = soctap_ring_init(&session->sources[i]->ring,
+				       soctap_source_record_size(session->sources[i]),
+				       session->capacity);
+	return err;
+}
+
+static int fill_session(struct soctap_session *session, const struct soctap_config *config,
+			struct soctap_error *error)
+{
+	int err = soctap_check_interval(config->interval_us, error);
+
+	if (err)
+		return err;
+	session->interval_us = config->interval_us;
+	if (config->description_size) {
+		session->description = kmemdup(config->description, config->description_size,
+					       GFP_KERNEL);
+		if (!session->description)
+			return -ENOMEM;
+		session->description_size = config->description_size;
+	}
+	return create_sources(session, config, error) ?:
+							create_rings(session, config->span_ms, error);
+}
+
+struct soctap_session *soctap_session_create(const struct soctap_config *config,
+					     struct soctap_error *error)
+{
+	struct soctap_session *session = kzalloc(sizeof(*session), GFP_KERNEL);
+	int err;
+
+	if (!session)
+		return ERR_PTR(-ENOMEM);
+	kref_init(&session->references);
+	INIT_LIST_HEAD(&session->link);
+	err = fill_session(session, config, error);
+	if (err) {
+		soctap_session_put(session);
+		return ERR_PTR(err);
+	}
+	return session;
+}
+
+static void free_session(struct kref *references)
+{
+	struct soctap_session *session = container_of(references, struct soctap_session,
+						      references);
+	u32 i;
+
+	spin_lock(&list_lock);
+	list_del(&session->link);
+	spin_unlock(&list_lock);
+
+	for (i = 0; i < session->nr_sources; i++)
+		soctap_source_free(session->sources[i]);
+	soctap_ring_free(&session->marks);
+	kfree(session->description);
+	kfree(session);
+}
+
+void soctap_session_put(struct soctap_session *session)
+{
+	if (session)
+		kref_put(&session->references, free_session);
+}
+
+struct soctap_session *soctap_session_get(u32 id)
+{
+	struct soctap_session *session, *found = NULL;
+
+	spin_lock(&list_lock);
+	list_for_each_entry(session, &sessions, link) {
+		bool wanted = id ? session->id == id :
+				   READ_ONCE(session->state) == SOCTAP_STATE_RUNNING;
+
+		if (wanted && kref_get_unless_zero(&session->references)) {
+			found = session;
+			break;
+		}
+	}
+	spin_unlock(&list_lock);
+	return found;
+}
+
+struct soctap_session *soctap_session_running(void)
+{
+	lockdep_assert_held(&soctap_lock);
+	return running;
+}
+
+static void close_sources(struct soctap_session *session, u32 count)
+{
+	while (count--)
+		session->sources[count]->ops->close(session->sources[count]);
+}
+
+static int open_sources(struct soctap_session *session, struct soctap_error *error)
+{
+	bool may_lead = true;
+	int err;
+	u32 i;
+
+	for (i = 0; i < session->nr_sources; i++) {
+		error->source = i;
+		err = session->sources[i]->ops->open(session->sources[i], may_lead, error);
+		if (err) {
+			close_sources(session, i);
+			return err;
+		}
+		may_lead &= !session->sources[i]->leads;
+	}
+	return 0;
+}
+
+static void end_running(enum soctap_state state)
+{
+	struct soctap_session *session = running;
+
+	running = NULL;
+	soctap_tick_stop(&session->tick);
+	WRITE_ONCE(session->state, state);
+	close_sources(session, session->nr_sources);
+	soctap_ring_end(&session->marks);
+	soctap_session_put(session);
+}
+
+int soctap_session_start(struct soctap_session *session, struct soctap_error *error)
+{
+	int err;
+
+	/* The old session holds counters that the new one may need. */
+	if (soctap_session_running())
+		end_running(SOCTAP_STATE_REPLACED);
+	err = open_sources(session, error);
+	if (err)
+		return err;
+	soctap_tick_start(&session->tick, session->sources, session->nr_sources,
+			  (u64)session->interval_us * NSEC_PER_USEC);
+	if (suspended)
+		soctap_tick_suspend(&session->tick);
+
+	kref_get(&session->references);
+	running = session;
+	spin_lock(&list_lock);
+	session->id = ++last_id ?: ++last_id;
+	list_add(&session->link, &sessions);
+	spin_unlock(&list_lock);
+	return 0;
+}
+
+void soctap_session_stop(struct soctap_session *session)
+{
+	if (session == soctap_session_running())
+		end_running(SOCTAP_STATE_STOPPED);
+}
+
+struct soctap_source *soctap_session_source(const struct soctap_session *session,
+					    enum soctap_source_kind kind)
+{
+	u32 i;
+
+	for (i = 0; i < session->nr_sources; i++) {
+		if (session->sources[i]->config.kind == kind)
+			return session->sources[i];
+	}
+	return NULL;
+}
+
+size_t soctap_session_ring_bytes(const struct soctap_session *session)
+{
+	size_t bytes = soctap_ring_bytes(&session->marks);
+	u32 i;
+
+	for (i = 0; i < session->nr_sources; i++)
+		bytes += soctap_ring_bytes(&session->sources[i]->ring);
+	return bytes;
+}
+
+int soctap_mark(enum soctap_mark_kind kind, const char *text, size_t length)
+{
+	struct soctap_mark mark = { .kind = kind, .length = length };
+	int err = -ENOENT;
+
+	if (length > sizeof(mark.text))
+		return -EMSGSIZE;
+	memcpy(mark.text, text, length);
+
+	mutex_lock(&soctap_lock);
+	if (running) {
+		mark.time_ns = ktime_get_boottime_ns();
+		soctap_ring_write(&running->marks, &mark);
+		err = 0;
+	}
+	mutex_unlock(&soctap_lock);
+	return err;
+}
+
+static int on_power_event(struct notifier_block *block, unsigned long event, void *unused)
+{
+	mutex_lock(&soctap_lock);
+	suspended = event == PM_SUSPEND_PREPARE || event == PM_HIBERNATION_PREPARE ||
+		    event == PM_RESTORE_PREPARE;
+	if (running && suspended)
+		soctap_tick_suspend(&running->tick);
+	else if (running)
+		soctap_tick_resume(&running->tick);
+	mutex_unlock(&soctap_lock);
+	return NOTIFY_OK;
+}
+
+static struct notifier_block power_notifier = { .notifier_call = on_power_event };
+
+int soctap_sessions_init(u32 ring_kb)
+{
+	ring_budget = (size_t)ring_kb * 1024;
+	return register_pm_notifier(&power_notifier);
+}
+
+void soctap_sessions_exit(void)
+{
+	unregister_pm_notifier(&power_notifier);
+}

@@ -1,0 +1,75 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+#ifndef SOCTAP_SESSION_H
+#define SOCTAP_SESSION_H
+
+#include <linux/kref.h>
+#include <linux/list.h>
+#include <linux/sched.h>
+
+#include "source.h"
+#include "tick.h"
+
+#define SOCTAP_MIN_RING_KB 64
+#define SOCTAP_MAX_RING_KB (1024 * 1024)
+
+struct soctap_config {
+	u32 interval_us;
+	u32 span_ms;
+	const void *description;
+	u32 description_size;
+	u32 nr_sources;
+	struct soctap_source_config sources[SOCTAP_MAX_SOURCES];
+};
+
+/*
+ * At most one session runs. An ended one lives on while something refers to
+ * it, so that its readers can finish.
+ *
+ * @owner_pid: 0 for the background session
+ */
+struct soctap_session {
+	struct kref references;
+	struct list_head link;
+	u32 id;
+	enum soctap_state state;
+	pid_t owner_pid;
+	char owner_name[TASK_COMM_LEN];
+	u32 interval_us;
+	u32 capacity;
+	void *description;
+	u32 description_size;
+	u32 nr_sources;
+	struct soctap_source *sources[SOCTAP_MAX_SOURCES];
+	struct soctap_ring marks;
+	struct soctap_tick tick;
+};
+
+/* Guards which session runs, and is never held across a call to the GPU. */
+extern struct mutex soctap_lock;
+
+int soctap_sessions_init(u32 ring_kb);
+void soctap_sessions_exit(void);
+
+int soctap_check_interval(u32 interval_us, struct soctap_error *error);
+
+/* Checks and allocates, and touches no hardware. The caller gets a reference. */
+struct soctap_session *soctap_session_create(const struct soctap_config *config,
+					     struct soctap_error *error);
+
+/* These three need soctap_lock. Starting replaces the running session. */
+struct soctap_session *soctap_session_running(void);
+int soctap_session_start(struct soctap_session *session, struct soctap_error *error);
+void soctap_session_stop(struct soctap_session *session);
+
+/* A reference to session @id, or with 0 to the running one; NULL if there is none. */
+struct soctap_session *soctap_session_get(u32 id);
+void soctap_session_put(struct soctap_session *session);
+
+struct soctap_source *soctap_session_source(const struct soctap_session *session,
+					    enum soctap_source_kind kind);
+size_t soctap_session_ring_bytes(const struct soctap_session *session);
+
+/* Marks the running session. */
+int soctap_mark(enum soctap_mark_kind kind, const char *text, size_t length);
+
+#endif

@@ -1,0 +1,211 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * The timer runs in the hard interrupt, also on PREEMPT_RT, and on absolute
+ * deadlines. Whatever may sleep goes through an irq_work to a work item.
+ */
+#include <linux/math64.h>
+#include <linux/smp.h>
+
+#include "compat.h"
+#include "tick.h"
+
+#define TIMER_MODE HRTIMER_MODE_ABS_PINNED_HARD
+/* Enough late ticks in a row to rule out one long interrupt-off section. */
+#define LATE_TICKS_TO_BACK_OFF 16
+#define PUNCTUAL_TICKS_TO_RECOVER 128
+#define MAX_PERIOD_NS ((u64)SOCTAP_MAX_INTERVAL_US * NSEC_PER_USEC)
+
+static int home_cpu(const struct soctap_tick *tick)
+{
+	return tick->leader ? tick->leader->ops->cpu(tick->leader) : SOCTAP_ANY_CPU;
+}
+
+static void tick_sources(struct soctap_tick *tick)
+{
+	u32 i;
+
+	for (i = 0; i < tick->nr_sources; i++) {
+		if (unlikely(tick->sources[i]->ops->tick(tick->sources[i])))
+			set_bit(i, &tick->repairs);
+	}
+}
+
+/* Ticks that keep using up most of their period would starve the CPU. */
+static void adapt_stride(struct soctap_tick *tick, s64 lateness_ns)
+{
+	u64 period_ns = tick->interval_ns * tick->stride;
+
+	if (unlikely(lateness_ns > (s64)(period_ns - period_ns / 4))) {
+		tick->streak = max(tick->streak, 0) + 1;
+		if (tick->streak < LATE_TICKS_TO_BACK_OFF)
+			return;
+		if (2 * period_ns <= MAX_PERIOD_NS)
+			WRITE_ONCE(tick->stride, 2 * tick->stride);
+	} else if (unlikely(tick->stride > 1)) {
+		tick->streak = min(tick->streak, 0) - 1;
+		if (tick->streak > -PUNCTUAL_TICKS_TO_RECOVER)
+			return;
+		WRITE_ONCE(tick->stride, tick->stride / 2);
+	}
+	tick->streak = 0;
+}
+
+static enum hrtimer_restart on_timer(struct hrtimer *timer)
+{
+	struct soctap_tick *tick = container_of(timer, struct soctap_tick, timer);
+	int cpu = home_cpu(tick);
+	u64 periods;
+	ktime_t now;
+
+	tick_sources(tick);
+	if (unlikely(READ_ONCE(tick->repairs) ||
+		     (cpu != SOCTAP_ANY_CPU && cpu != smp_processor_id())))
+		irq_work_queue(&tick->kick);
+
+	now = ktime_get_boottime();
+	adapt_stride(tick, ktime_sub(now, hrtimer_get_expires(timer)));
+	periods = hrtimer_forward(timer, now, ns_to_ktime(tick->interval_ns * tick->stride));
+	if (unlikely(periods * tick->stride > 1))
+		WRITE_ONCE(tick->missed, tick->missed + periods * tick->stride - 1);
+	return HRTIMER_RESTART;
+}
+
+/* Runs @function with interrupts off, on the leader's CPU if that is online. */
+static void call_at_home(struct soctap_tick *tick, smp_call_func_t function)
+{
+	int cpu = home_cpu(tick);
+	unsigned long flags;
+
+	if (cpu != SOCTAP_ANY_CPU && !smp_call_function_single(cpu, function, tick, true))
+		return;
+	local_irq_save(flags);
+	function(tick);
+	local_irq_restore(flags);
+}
+
+static void tick_once(void *tick)
+{
+	tick_sources(tick);
+}
+
+/* Deadlines stay on the grid that began at start_ns. */
+static void arm_here(void *argument)
+{
+	struct soctap_tick *tick = argument;
+	u64 passed = div64_u64(ktime_get_boottime_ns() - tick->start_ns, tick->interval_ns);
+
+	hrtimer_start(&tick->timer, tick->start_ns + (passed + 1) * tick->interval_ns, TIMER_MODE);
+}
+
+static void start_here(void *argument)
+{
+	struct soctap_tick *tick = argument;
+
+	tick_sources(tick);
+	tick->start_ns = ktime_get_boottime_ns();
+	arm_here(tick);
+}
+
+static void repair(struct soctap_source *source)
+{
+	if (source->ops->repair)
+		source->ops->repair(source);
+}
+
+/* Repairs sources, and takes the timer to where the leader's events now are. */
+static void on_upkeep(struct work_struct *work)
+{
+	struct soctap_tick *tick = container_of(work, struct soctap_tick, upkeep);
+	u32 i;
+
+	mutex_lock(&tick->lock);
+	if (tick->armed) {
+		for (i = 0; i < tick->nr_sources; i++) {
+			if (test_and_clear_bit(i, &tick->repairs))
+				repair(tick->sources[i]);
+		}
+		hrtimer_cancel(&tick->timer);
+		call_at_home(tick, arm_here);
+	}
+	mutex_unlock(&tick->lock);
+}
+
+static void on_kick(struct irq_work *kick)
+{
+	queue_work(system_highpri_wq, &container_of(kick, struct soctap_tick, kick)->upkeep);
+}
+
+void soctap_tick_start(struct soctap_tick *tick, struct soctap_source *const *sources,
+		       u32 nr_sources, u64 interval_ns)
+{
+	u32 i;
+
+	tick->sources = sources;
+	tick->nr_sources = nr_sources;
+	tick->interval_ns = interval_ns;
+	tick->stride = 1;
+	tick->armed = true;
+	for (i = 0; i < nr_sources; i++) {
+		if (sources[i]->leads)
+			tick->leader = sources[i];
+	}
+	mutex_init(&tick->lock);
+	init_irq_work(&tick->kick, on_kick);
+	INIT_WORK(&tick->upkeep, on_upkeep);
+	soctap_hrtimer_setup(&tick->timer, on_timer, CLOCK_BOOTTIME, TIMER_MODE);
+	call_at_home(tick, start_here);
+}
+
+static void disarm(struct soctap_tick *tick)
+{
+	mutex_lock(&tick->lock);
+	if (tick->armed) {
+		tick->armed = false;
+		hrtimer_cancel(&tick->timer);
+		call_at_home(tick, tick_once);
+	}
+	mutex_unlock(&tick->lock);
+}
+
+static void count_sleep_edge(struct soctap_tick *tick)
+{
+	u32 i;
+
+	for (i = 0; i < tick->nr_sources; i++)
+		WRITE_ONCE(tick->sources[i]->sleep_edges, tick->sources[i]->sleep_edges + 1);
+}
+
+void soctap_tick_suspend(struct soctap_tick *tick)
+{
+	disarm(tick);
+	count_sleep_edge(tick);
+}
+
+void soctap_tick_resume(struct soctap_tick *tick)
+{
+	u32 i;
+
+	mutex_lock(&tick->lock);
+	if (!tick->armed) {
+		/* Firmware need not keep the registers. */
+		for (i = 0; i < tick->nr_sources; i++)
+			repair(tick->sources[i]);
+		count_sleep_edge(tick);
+		tick->armed = true;
+		call_at_home(tick, tick_once);
+		call_at_home(tick, arm_here);
+	}
+	mutex_unlock(&tick->lock);
+}
+
+void soctap_tick_stop(struct soctap_tick *tick)
+{
+	disarm(tick);
+	irq_work_sync(&tick->kick);
+	cancel_work_sync(&tick->upkeep);
+}
+
+u32 soctap_tick_period_us(const struct soctap_tick *tick)
+{
+	return div_u64(tick->interval_ns * READ_ONCE(tick->stride), NSEC_PER_USEC);
+}

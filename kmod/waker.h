@@ -1,0 +1,26 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+#ifndef SOCTAP_WAKER_H
+#define SOCTAP_WAKER_H
+
+#include <linux/sched.h>
+#include <linux/spinlock.h>
+
+/*
+ * Passes the tick to one thread. A wait queue cannot: its lock sleeps on
+ * PREEMPT_RT. Ticks that arrive while the thread is busy fold into one.
+ */
+struct soctap_waker {
+	raw_spinlock_t lock;
+	struct task_struct *sleeper;
+	bool ticked;
+	bool closed;
+};
+
+void soctap_waker_init(struct soctap_waker *waker);
+void soctap_waker_tick(struct soctap_waker *waker);
+void soctap_waker_close(struct soctap_waker *waker);
+
+/* Returns 0 at a tick, -ESHUTDOWN once closed, or -EINTR. */
+int soctap_waker_wait(struct soctap_waker *waker);
+
+#endif
