@@ -5,7 +5,6 @@ FAKE_SOURCES := $(shell find tests/fakes -type f)
 source_of = build/cache/source-$(if $(filter 6.12,$(1)),6.12,6.1)
 
 # A link into the cache. The stamp is its age, so that a new download rebuilds.
-.PRECIOUS: build/cache/%/stamp
 build/cache/%/stamp: tools/fetch
 	mkdir -p build/cache
 	folder=$$(tools/fetch $*) && ln -sfn "$$folder" $(@D)

@@ -1,0 +1,57 @@
+# SPDX-License-Identifier: GPL-2.0
+# The soctap tool: for this machine, static for arm64, and with sanitizers for tests.
+
+USER_SOURCES := $(sort $(shell find user -name '*.c'))
+LIBRARY_SOURCES := $(filter-out user/cli/%,$(USER_SOURCES))
+PACKAGES := libnl-genl-3.0 jansson zlib libutf8proc
+
+CFLAGS ?= -O2 -g
+WARNINGS := -Wall -Wextra -Wshadow -Wmissing-prototypes -Wstrict-prototypes -Wvla
+LANGUAGE := -std=gnu11 -D_GNU_SOURCE -Iuser -I.
+COMPILE = $(LANGUAGE) $(WARNINGS) $(CPPFLAGS) $(CFLAGS) -MMD -MP -c -o $@ $<
+
+HOST_INCLUDES = $(patsubst -I%,-isystem %,$(shell pkg-config --cflags $(PACKAGES)))
+HOST_LIBS = $(shell pkg-config --libs $(PACKAGES)) -lm -pthread
+SANITIZE := -fsanitize=address,undefined -fno-sanitize-recover=all
+
+ARM64_CC := aarch64-linux-gnu-gcc
+SYSROOT := build/cache/sysroot
+ARM64_INCLUDES := -isystem $(SYSROOT)/usr/include -isystem $(SYSROOT)/usr/include/libnl3
+# Dropping unused sections also drops libnl's name look-ups, which cannot be static.
+ARM64_LIBS := -static -Wl,--gc-sections -L$(SYSROOT)/lib/aarch64-linux-gnu \
+	-L$(SYSROOT)/usr/lib/aarch64-linux-gnu -lnl-genl-3 -lnl-3 -ljansson -lz -lutf8proc -lm -pthread
+
+# $(call objects,VARIANT,SOURCES)
+objects = $(patsubst %.c,build/objects/$(1)/%.o,$(2))
+
+build/objects/host/%.o: %.c
+	@mkdir -p $(@D)
+	$(CC) $(HOST_INCLUDES) $(COMPILE)
+
+build/objects/sanitized/%.o: %.c
+	@mkdir -p $(@D)
+	$(CC) $(HOST_INCLUDES) $(SANITIZE) $(COMPILE)
+
+build/objects/arm64/%.o: %.c $(SYSROOT)/stamp
+	@mkdir -p $(@D)
+	$(ARM64_CC) $(ARM64_INCLUDES) $(COMPILE)
+
+build/soctap: $(call objects,host,$(USER_SOURCES))
+	$(CC) $(LDFLAGS) -o $@ $^ $(HOST_LIBS)
+
+build/sanitized/soctap: $(call objects,sanitized,$(USER_SOURCES))
+	@mkdir -p $(@D)
+	$(CC) $(LDFLAGS) $(SANITIZE) -o $@ $^ $(HOST_LIBS)
+
+build/arm64/soctap: $(call objects,arm64,$(USER_SOURCES))
+	@mkdir -p $(@D)
+	$(ARM64_CC) -o $@ $^ $(ARM64_LIBS)
+
+# The compiler's dependency lists miss what the assembler embeds.
+define embeds
+$(foreach variant,host sanitized arm64,$(call objects,$(variant),$(1))): \
+	$(shell sed -n 's/^EMBED_TEXT(.*"\(.*\)");/\1/p' $(1))
+endef
+$(foreach source,$(shell grep -l '^EMBED_TEXT' $(USER_SOURCES)),$(eval $(call embeds,$(source))))
+
+-include $(shell find build/objects -name '*.d' 2>/dev/null)

@@ -1,0 +1,59 @@
+// SPDX-License-Identifier: GPL-2.0
+#include <signal.h>
+#include <spawn.h>
+#include <string.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include "base/child.h"
+#include "base/error.h"
+
+#define SHELL_SIGNAL_BASE 128
+#define GRACE_POLLS 200
+#define GRACE_POLL_US 10000
+
+pid_t child_start(char *const *argv)
+{
+	posix_spawnattr_t attributes;
+	sigset_t signals;
+	pid_t pid;
+	int err;
+
+	posix_spawnattr_init(&attributes);
+	posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETSIGMASK | POSIX_SPAWN_SETSIGDEF);
+	sigemptyset(&signals);
+	posix_spawnattr_setsigmask(&attributes, &signals);
+	sigaddset(&signals, SIGPIPE);
+	sigaddset(&signals, SIGXFSZ);
+	posix_spawnattr_setsigdefault(&attributes, &signals);
+	err = posix_spawnp(&pid, argv[0], NULL, &attributes, argv, environ);
+	posix_spawnattr_destroy(&attributes);
+	if (err)
+		return fail("cannot run '%s': %s; check the command after --", argv[0],
+			    strerror(err));
+	return pid;
+}
+
+bool child_ended(pid_t pid, int *status)
+{
+	int raw;
+
+	if (waitpid(pid, &raw, WNOHANG) != pid)
+		return false;
+	*status = WIFEXITED(raw) ? WEXITSTATUS(raw) : SHELL_SIGNAL_BASE + WTERMSIG(raw);
+	return true;
+}
+
+void child_terminate(pid_t pid)
+{
+	int status;
+
+	kill(pid, SIGTERM);
+	for (int i = 0; i < GRACE_POLLS; i++) {
+		if (child_ended(pid, &status))
+			return;
+		usleep(GRACE_POLL_US);
+	}
+	kill(pid, SIGKILL);
+	waitpid(pid, &status, 0);
+}

@@ -1,0 +1,74 @@
+// SPDX-License-Identifier: GPL-2.0
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+#include "base/error.h"
+#include "base/text.h"
+
+#define MESSAGE_SIZE 2048
+
+static char message[MESSAGE_SIZE];
+static bool usage;
+
+/* Through a copy, because the old message may be one of the arguments. */
+static __printf(2, 0) void set_message(const char *suffix, const char *format, va_list arguments)
+{
+	char text[MESSAGE_SIZE];
+
+	vsnprintf(text, sizeof(text), format, arguments);
+	text_append(text, sizeof(text), "%s", suffix);
+	text_copy(message, sizeof(message), text);
+}
+
+void error_set(const char *format, ...)
+{
+	va_list arguments;
+
+	va_start(arguments, format);
+	set_message("", format, arguments);
+	va_end(arguments);
+	usage = false;
+}
+
+void error_set_usage(const char *format, ...)
+{
+	va_list arguments;
+
+	va_start(arguments, format);
+	set_message("", format, arguments);
+	va_end(arguments);
+	usage = true;
+}
+
+void error_prefix(const char *format, ...)
+{
+	va_list arguments;
+
+	va_start(arguments, format);
+	set_message(message, format, arguments);
+	va_end(arguments);
+}
+
+const char *error_text(void)
+{
+	return message;
+}
+
+bool error_is_usage(void)
+{
+	return usage;
+}
+
+void notice(const char *format, ...)
+{
+	char text[MESSAGE_SIZE], *safe;
+	va_list arguments;
+
+	va_start(arguments, format);
+	vsnprintf(text, sizeof(text), format, arguments);
+	va_end(arguments);
+	safe = text_for_terminal(text);
+	fprintf(stderr, "soctap: %s\n", safe);
+	free(safe);
+}

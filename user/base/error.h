@@ -1,0 +1,29 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/*
+ * A function that fails calls fail() and returns its -1, or NULL. The message
+ * names the cause and the next step, and is kept until the command prints it.
+ * All messages are made safe for a terminal when they are printed.
+ */
+#ifndef BASE_ERROR_H
+#define BASE_ERROR_H
+
+#include "base/macros.h"
+
+__printf(1, 2) void error_set(const char *format, ...);
+/* For what the user typed, which has an exit status of its own. */
+__printf(1, 2) void error_set_usage(const char *format, ...);
+/* Puts a context, such as a file's name, in front of the current message. */
+__printf(1, 2) void error_prefix(const char *format, ...);
+
+#define fail(...) (error_set(__VA_ARGS__), -1)
+#define fail_usage(...) (error_set_usage(__VA_ARGS__), -1)
+#define fail_within(...) (error_prefix(__VA_ARGS__), -1)
+
+const char *error_text(void);
+bool error_is_usage(void);
+
+/* One line on standard error. */
+__printf(1, 2) void notice(const char *format, ...);
+#define warning(...) notice("warning: " __VA_ARGS__)
+
+#endif

@@ -1,0 +1,62 @@
+// SPDX-License-Identifier: GPL-2.0
+#include <errno.h>
+#include <fcntl.h>
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "base/alloc.h"
+#include "base/error.h"
+#include "base/file.h"
+
+bool file_read_text(char *text, size_t size, const char *path_format, ...)
+{
+	char path[PATH_MAX];
+	va_list arguments;
+	ssize_t length;
+	int fd;
+
+	va_start(arguments, path_format);
+	vsnprintf(path, sizeof(path), path_format, arguments);
+	va_end(arguments);
+
+	fd = open(path, O_RDONLY | O_CLOEXEC);
+	if (fd < 0)
+		return false;
+	length = read(fd, text, size - 1);
+	close(fd);
+	if (length < 0)
+		return false;
+	text[length && text[length - 1] == '\n' ? length - 1 : length] = '\0';
+	return true;
+}
+
+bool file_write_all(int fd, const void *data, size_t size)
+{
+	while (size) {
+		ssize_t written = TEMP_FAILURE_RETRY(write(fd, data, size));
+
+		if (written < 0)
+			return false;
+		data = (const char *)data + written;
+		size -= (size_t)written;
+	}
+	return true;
+}
+
+int file_temporary(void)
+{
+	const char *folder = getenv("TMPDIR");
+	char *path = xasprintf("%s/soctap-XXXXXX", folder && *folder ? folder : P_tmpdir);
+	int fd = mkostemp(path, O_CLOEXEC);
+
+	if (fd < 0)
+		error_set("cannot create %s: %s; set TMPDIR to a folder that you can write", path,
+			  strerror(errno));
+	else
+		unlink(path);
+	free(path);
+	return fd;
+}

@@ -1,0 +1,16 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+#ifndef BASE_FILE_H
+#define BASE_FILE_H
+
+#include "base/macros.h"
+
+/* These two leave errno for the caller to explain. */
+
+/* The text of a small file such as one in sysfs, less its line end. */
+__printf(3, 4) bool file_read_text(char *text, size_t size, const char *path_format, ...);
+bool file_write_all(int fd, const void *data, size_t size);
+
+/* An open file in $TMPDIR that has no name. */
+int file_temporary(void);
+
+#endif

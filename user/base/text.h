@@ -1,0 +1,25 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+#ifndef BASE_TEXT_H
+#define BASE_TEXT_H
+
+#include <jansson.h>
+
+#include "base/macros.h"
+
+/* Both cut the text short rather than overflow, and return false if they did. */
+bool text_copy(char *to, size_t size, const char *from);
+__printf(3, 4) bool text_append(char *to, size_t size, const char *format, ...);
+
+/* Adds @item to a list that is separated by commas. */
+void text_append_item(char *list, size_t size, const char *item);
+
+bool text_starts_with(const char *text, const char *prefix);
+/* Whether @word is one of the comma-separated items of @list. */
+bool text_in_list(const char *list, const char *word);
+
+/* A copy with control characters and bytes that are not UTF-8 written as \xNN. */
+char *text_for_terminal(const char *text);
+/* A JSON string in which bytes that are not UTF-8 are U+FFFD. */
+json_t *text_to_json(const char *text);
+
+#endif

@@ -1,0 +1,122 @@
+// SPDX-License-Identifier: GPL-2.0
+#include <ctype.h>
+#include <errno.h>
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/error.h"
+#include "base/text.h"
+#include "base/units.h"
+
+/* Ten years: sums of durations and times then stay far below 2^63. */
+#define MAX_DURATION_NS 3.2e17
+
+static const struct {
+	const char *names;
+	double ns;
+} time_units[] = {
+	{ "ns", 1 },	   { "us,\xc2\xb5s,\xce\xbcs", 1e3 },
+	{ "ms", 1e6 },	   { "s,sec", 1e9 },
+	{ "m,min", 60e9 }, { "h", 3600e9 },
+};
+
+/* strtod() alone also takes signs, "inf" and hexadecimal. */
+static const char *read_decimal(const char *text, double *value)
+{
+	char *end;
+
+	*value = strtod(text, &end);
+	if (end == text || !(isdigit((unsigned char)*text) || *text == '.') ||
+	    strspn(text, "0123456789.eE+-") < (size_t)(end - text) || !isfinite(*value))
+		return NULL;
+	return end;
+}
+
+int parse_duration(const char *text, bool bare_is_seconds, uint64_t *ns)
+{
+	double value;
+	const char *unit = read_decimal(text, &value);
+
+	if (unit && !*unit && bare_is_seconds)
+		unit = "s";
+	for (size_t i = 0; unit && i < ARRAY_SIZE(time_units); i++) {
+		if (!text_in_list(time_units[i].names, unit + strspn(unit, " ")))
+			continue;
+		if (value * time_units[i].ns > MAX_DURATION_NS)
+			return fail_usage("'%s' is too long; the limit is ten years", text);
+		*ns = (uint64_t)llround(value * time_units[i].ns);
+		return 0;
+	}
+	return fail_usage("'%s' is not a time; write it like 500us, 10ms, 2.5s or 1min", text);
+}
+
+int parse_positive(const char *text, double *value)
+{
+	const char *end = read_decimal(text, value);
+
+	if (!end || *end || *value <= 0)
+		return fail_usage("'%s' is not a number above 0; write it like 60 or 848.5", text);
+	return 0;
+}
+
+bool parse_u64(const char *text, uint64_t *value)
+{
+	bool hexadecimal = !strncasecmp(text, "0x", 2);
+	char *end;
+
+	errno = 0;
+	*value = strtoull(text, &end, hexadecimal ? 16 : 10);
+	return isdigit((unsigned char)*text) && !*end && !errno;
+}
+
+static struct short_text three_digits(double value, const char *prefix, const char *unit)
+{
+	double size = fabs(value);
+	int decimals = size >= 99.95 || size == 0 ? 0 : size >= 9.995 ? 1 : size >= 0.9995 ? 2 : 3;
+	struct short_text result;
+
+	snprintf(result.text, sizeof(result.text),
+		 size && size < 0.001 ? "%.*g%s%s%s" : "%.*f%s%s%s", decimals, value,
+		 *prefix || *unit ? " " : "", prefix, unit);
+	return result;
+}
+
+struct short_text quantity(double value, const char *unit)
+{
+	static const char *const prefixes[] = { "", "k", "M", "G", "T", "P", "E" };
+	bool takes_prefix = text_in_list("B,B/s,Hz,/s", unit);
+	struct short_text result;
+	size_t scale = 0;
+
+	if (!strcmp(unit, "percent"))
+		return three_digits(value, "", "%");
+	if (!strcmp(unit, "ratio"))
+		return three_digits(value, "", "");
+	/* Counts below a million read best in full. */
+	if (!takes_prefix && fabs(value) < 1e6 && value == floor(value)) {
+		snprintf(result.text, sizeof(result.text), "%.0f%s%s", value, *unit ? " " : "",
+			 unit);
+		return result;
+	}
+	while ((takes_prefix || scale || fabs(value) >= 1e6) && fabs(value) >= 999.5 &&
+	       scale + 1 < ARRAY_SIZE(prefixes)) {
+		value /= 1000;
+		scale++;
+	}
+	if (takes_prefix || !scale)
+		return three_digits(value, prefixes[scale], unit);
+	result = three_digits(value, prefixes[scale], "");
+	text_append(result.text, sizeof(result.text), "%s%s", *unit ? " " : "", unit);
+	return result;
+}
+
+struct short_text duration(uint64_t ns)
+{
+	if (ns < NS_PER_MS - NS_PER_US / 2)
+		return three_digits((double)ns / 1e3, "", "us");
+	if (ns < NS_PER_S - NS_PER_MS / 2)
+		return three_digits((double)ns / 1e6, "", "ms");
+	return three_digits(seconds(ns), "", "s");
+}

@@ -1,0 +1,78 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* The frame of a .soctap file: a magic number, then chunks. See docs/capture-format.md. */
+#ifndef CAPTURE_CHUNK_H
+#define CAPTURE_CHUNK_H
+
+#include <endian.h>
+#include <string.h>
+
+#include "base/macros.h"
+
+#define CAPTURE_MAGIC "\x89SOCTAP\n"
+#define CAPTURE_MAGIC_SIZE 8
+#define CHUNK_HEADER_SIZE 20
+#define MAX_CHUNK_SIZE (1 << 20)
+
+enum chunk_type {
+	CHUNK_DESCRIPTION = 1,
+	CHUNK_SAMPLES,
+	CHUNK_MARK,
+	CHUNK_CLOCKS,
+	CHUNK_END,
+};
+
+/* Samples begin with the times of their first and last record. */
+#define SAMPLES_PREFIX_SIZE 16
+/* A mark begins with its time, the marks lost before it, and its kind. */
+#define MARK_PREFIX_SIZE 17
+
+static inline void put_u64(uint8_t *to, uint64_t value)
+{
+	value = htole64(value);
+	memcpy(to, &value, sizeof(value));
+}
+
+static inline uint64_t get_u64(const uint8_t *from)
+{
+	uint64_t value;
+
+	memcpy(&value, from, sizeof(value));
+	return le64toh(value);
+}
+
+void chunk_make_header(uint8_t header[CHUNK_HEADER_SIZE], enum chunk_type type, size_t source,
+		       const void *payload, size_t size);
+
+/*
+ * Walks a file's chunks. Start it zeroed but for the first three fields.
+ *
+ * @next:    where the next chunk should begin
+ * @damaged: bytes passed over, those of a chunk that the end cuts short included
+ * The rest describe the current chunk.
+ */
+struct chunk_cursor {
+	int fd;
+	uint64_t end;
+	uint64_t next;
+	uint64_t damaged;
+
+	uint64_t offset;
+	uint16_t type;
+	uint16_t source;
+	uint32_t size;
+	uint32_t checksum;
+	uint8_t *payload;
+	size_t room;
+};
+
+/* Each returns 1 for a good header or payload, 0 for none, or -1. */
+int chunk_next(struct chunk_cursor *cursor);
+int chunk_load(struct chunk_cursor *cursor);
+/* The next good chunk of one type and source, loaded. */
+int chunk_find(struct chunk_cursor *cursor, enum chunk_type type, size_t source);
+void chunk_cursor_free(struct chunk_cursor *cursor);
+
+/* Whether a file that begins so is a capture, even with its magic number damaged. */
+bool chunk_begins_capture(const uint8_t *head, size_t size);
+
+#endif

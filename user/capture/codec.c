@@ -1,0 +1,205 @@
+// SPDX-License-Identifier: GPL-2.0
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/alloc.h"
+#include "capture/codec.h"
+
+#define MAX_VARINT_SIZE 10
+#define MORE 0x80
+/* The low bit of a record's first number says that losses and gaps follow. */
+#define HAS_EXTRAS 1
+
+void codec_init(struct codec *codec, const struct source *source)
+{
+	*codec = (struct codec){
+		.columns = source->columns,
+		.interval_ns = source->interval_ns,
+		.fresh = true,
+		.totals = xcalloc(source->columns, sizeof(uint64_t)),
+		.steps = xcalloc(source->columns, sizeof(uint64_t)),
+	};
+}
+
+void codec_free(struct codec *codec)
+{
+	free(codec->totals);
+	free(codec->steps);
+}
+
+size_t codec_max_record_size(const struct codec *codec)
+{
+	return (2 + GAP_KINDS + (size_t)codec->columns) * MAX_VARINT_SIZE;
+}
+
+static inline uint64_t zigzag(uint64_t value)
+{
+	return value << 1 ^ -(value >> 63);
+}
+
+static inline uint64_t unzigzag(uint64_t value)
+{
+	return value >> 1 ^ -(value & 1);
+}
+
+static inline uint8_t *put_varint(uint8_t *to, uint64_t value)
+{
+	for (; value >= MORE; value >>= 7)
+		*to++ = (uint8_t)(value | MORE);
+	*to++ = (uint8_t)value;
+	return to;
+}
+
+static inline const uint8_t *get_varint(const uint8_t *from, const uint8_t *end, uint64_t *value)
+{
+	uint64_t sum = 0;
+
+	for (unsigned int shift = 0; from < end && shift < 64; shift += 7) {
+		uint8_t byte = *from++;
+
+		sum |= (uint64_t)(byte & ~MORE) << shift;
+		if (byte < MORE) {
+			*value = sum;
+			return from;
+		}
+	}
+	return NULL;
+}
+
+static uint8_t *encode_whole(struct codec *codec, const struct record *record, uint8_t *to)
+{
+	to = put_varint(to, record->time_ns);
+	to = put_varint(to, codec->count + record->lost);
+	for (int gap = 0; gap < GAP_KINDS; gap++)
+		to = put_varint(to, record->gap_ns[gap]);
+	for (uint32_t i = 0; i < codec->columns; i++) {
+		to = put_varint(to, record->totals[i]);
+		codec->totals[i] = record->totals[i];
+		codec->steps[i] = 0;
+	}
+	return to;
+}
+
+static uint8_t *encode_step(struct codec *codec, const struct record *record, uint8_t *to)
+{
+	uint64_t drift = zigzag(record->time_ns - codec->time_ns - codec->interval_ns);
+	bool extras = record->lost || memcmp(record->gap_ns, codec->gap_ns, sizeof(codec->gap_ns));
+	uint64_t *totals = codec->totals, *steps = codec->steps;
+	const uint64_t *news = record->totals;
+
+	to = put_varint(to, drift << 1 | extras);
+	if (extras) {
+		to = put_varint(to, record->lost);
+		for (int gap = 0; gap < GAP_KINDS; gap++)
+			to = put_varint(to, record->gap_ns[gap] - codec->gap_ns[gap]);
+	}
+	for (uint32_t i = 0, columns = codec->columns; i < columns; i++) {
+		uint64_t step = news[i] - totals[i], surprise = step - steps[i];
+
+		totals[i] = news[i];
+		steps[i] = step;
+		to = put_varint(to, zigzag(surprise));
+	}
+	return to;
+}
+
+uint8_t *codec_encode(struct codec *codec, const struct record *record, uint8_t *to)
+{
+	to = codec->fresh ? encode_whole(codec, record, to) : encode_step(codec, record, to);
+	codec->fresh = false;
+	codec->count += record->lost + 1;
+	codec->time_ns = record->time_ns;
+	memcpy(codec->gap_ns, record->gap_ns, sizeof(codec->gap_ns));
+	return to;
+}
+
+static const uint8_t *get_varints(const uint8_t *from, const uint8_t *end, uint64_t *values,
+				  size_t count)
+{
+	for (size_t i = 0; from && i < count; i++)
+		from = get_varint(from, end, &values[i]);
+	return from;
+}
+
+static const uint8_t *decode_whole(const struct codec *codec, const uint8_t *from,
+				   const uint8_t *end, struct sample *sample)
+{
+	from = get_varints(from, end, &sample->end_ns, 1);
+	from = get_varints(from, end, &sample->lost, 1);
+	from = get_varints(from, end, sample->gap_ns, GAP_KINDS);
+	from = get_varints(from, end, sample->counts, codec->columns);
+	if (!from || sample->lost < codec->count)
+		return NULL;
+
+	sample->lost -= codec->count;
+	for (int gap = 0; gap < GAP_KINDS; gap++)
+		sample->gap_ns[gap] -= codec->gap_ns[gap];
+	for (uint32_t i = 0; i < codec->columns; i++)
+		sample->counts[i] -= codec->totals[i];
+	return from;
+}
+
+static const uint8_t *decode_step(const struct codec *codec, const uint8_t *from,
+				  const uint8_t *end, struct sample *sample)
+{
+	const uint64_t *steps = codec->steps;
+	uint64_t *counts = sample->counts;
+	uint64_t first, surprise;
+
+	from = get_varint(from, end, &first);
+	if (!from)
+		return NULL;
+	sample->end_ns = codec->time_ns + codec->interval_ns + unzigzag(first >> 1);
+	if (first & HAS_EXTRAS) {
+		from = get_varints(from, end, &sample->lost, 1);
+		from = get_varints(from, end, sample->gap_ns, GAP_KINDS);
+		if (!from)
+			return NULL;
+	}
+	for (uint32_t i = 0, columns = codec->columns; i < columns; i++) {
+		from = get_varint(from, end, &surprise);
+		if (!from)
+			return NULL;
+		counts[i] = steps[i] + unzigzag(surprise);
+	}
+	return from;
+}
+
+/* Time moves forwards, and the gaps of a sample fit inside it. */
+static bool is_possible(const struct sample *sample)
+{
+	uint64_t left_ns = sample->end_ns - sample->start_ns;
+
+	for (int gap = 0; gap < GAP_KINDS; gap++) {
+		if (sample->gap_ns[gap] > left_ns)
+			return false;
+		left_ns -= sample->gap_ns[gap];
+	}
+	return sample->end_ns > sample->start_ns;
+}
+
+const uint8_t *codec_decode(struct codec *codec, const uint8_t *from, const uint8_t *end,
+			    struct sample *sample)
+{
+	uint64_t *counts = sample->counts, *totals = codec->totals;
+	const uint32_t columns = codec->columns;
+
+	*sample = (struct sample){ .start_ns = codec->time_ns, .counts = counts };
+	from = codec->fresh ? decode_whole(codec, from, end, sample) :
+			      decode_step(codec, from, end, sample);
+	if (!from || (codec->count && !is_possible(sample)))
+		return NULL;
+
+	if (codec->fresh)
+		memset(codec->steps, 0, columns * sizeof(*counts));
+	else
+		memcpy(codec->steps, counts, columns * sizeof(*counts));
+	for (uint32_t i = 0; i < columns; i++)
+		totals[i] += counts[i];
+	for (int gap = 0; gap < GAP_KINDS; gap++)
+		codec->gap_ns[gap] += sample->gap_ns[gap];
+	codec->fresh = false;
+	codec->count += sample->lost + 1;
+	codec->time_ns = sample->end_ns;
+	return from;
+}

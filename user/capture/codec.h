@@ -1,0 +1,43 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/*
+ * Records inside a chunk. Each is stored as its distance from a guess: that
+ * one interval has passed, and that each counter grew as it did last time.
+ */
+#ifndef CAPTURE_CODEC_H
+#define CAPTURE_CODEC_H
+
+#include "capture/description.h"
+#include "capture/sample.h"
+
+/*
+ * The last record that was encoded or decoded.
+ *
+ * @count: records so far, the lost ones included
+ * @steps: how much each total grew in that record
+ * @fresh: the next record is the first of a chunk, which is stored whole
+ */
+struct codec {
+	uint32_t columns;
+	uint64_t interval_ns;
+	bool fresh;
+	uint64_t count;
+	uint64_t time_ns;
+	uint64_t gap_ns[GAP_KINDS];
+	uint64_t *totals;
+	uint64_t *steps;
+};
+
+void codec_init(struct codec *codec, const struct source *source);
+void codec_free(struct codec *codec);
+size_t codec_max_record_size(const struct codec *codec);
+
+/* Returns the end of what it wrote. */
+uint8_t *codec_encode(struct codec *codec, const struct record *record, uint8_t *to);
+/*
+ * Gives the step from the previous record, also from an earlier chunk's, and
+ * returns the end of what it read. NULL means that the bytes are no record.
+ */
+const uint8_t *codec_decode(struct codec *codec, const uint8_t *from, const uint8_t *end,
+			    struct sample *sample);
+
+#endif

@@ -1,0 +1,78 @@
+// SPDX-License-Identifier: GPL-2.0
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/alloc.h"
+#include "base/error.h"
+#include "base/text.h"
+#include "capture/description.h"
+
+const char *const mali_block_names[MALI_BLOCKS] = { "frontend", "tiler", "memory", "core" };
+
+struct source *description_add_source(struct description *description, enum source_kind kind,
+				      const char *name, uint64_t interval_ns)
+{
+	struct source *source;
+
+	if (description->nr_sources == MAX_SOURCES) {
+		error_set("there are more than %d sources of counts; use fewer events",
+			  MAX_SOURCES);
+		return NULL;
+	}
+	description->sources = array_grow(description->sources, description->nr_sources,
+					  sizeof(*source));
+	source = &description->sources[description->nr_sources++];
+	source->kind = kind;
+	source->interval_ns = interval_ns;
+	text_copy(source->name, sizeof(source->name), name);
+	return source;
+}
+
+int source_add_counter(struct source *source, const struct counter *counter)
+{
+	if (!counter->instances || counter->instances > MAX_COLUMNS - source->columns)
+		return fail("%s must have 1 to %d columns of counts", source->name, MAX_COLUMNS);
+	source->counters = array_grow(source->counters, source->nr_counters, sizeof(*counter));
+	source->counters[source->nr_counters] = *counter;
+	source->counters[source->nr_counters++].column = source->columns;
+	source->columns += counter->instances;
+	return 0;
+}
+
+int description_find(const struct description *description, enum source_kind kind)
+{
+	for (size_t i = 0; i < description->nr_sources; i++) {
+		if (description->sources[i].kind == kind)
+			return (int)i;
+	}
+	return -1;
+}
+
+const struct counter *source_find(const struct source *source, const struct counter *like)
+{
+	for (size_t i = 0; i < source->nr_counters; i++) {
+		const struct counter *counter = &source->counters[i];
+
+		if (counter->config == like->config && counter->config1 == like->config1 &&
+		    counter->config2 == like->config2)
+			return counter;
+	}
+	return NULL;
+}
+
+void description_remove_source(struct description *description, size_t index)
+{
+	struct source *source = &description->sources[index];
+
+	free(source->counters);
+	memmove(source, source + 1, (--description->nr_sources - index) * sizeof(*source));
+}
+
+void description_free(struct description *description)
+{
+	for (size_t i = 0; i < description->nr_sources; i++)
+		free(description->sources[i].counters);
+	free(description->sources);
+	free(description->metrics);
+	*description = (struct description){ 0 };
+}

@@ -1,0 +1,114 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* What a capture holds, and where it came from. */
+#ifndef CAPTURE_DESCRIPTION_H
+#define CAPTURE_DESCRIPTION_H
+
+#include "base/macros.h"
+
+#define MAX_SOURCES 256
+#define MAX_COLUMNS 8192
+#define NAME_SIZE 48
+#define LABEL_SIZE 96
+#define FACT_SIZE 128
+
+enum source_kind {
+	SOURCE_PMU,
+	SOURCE_MALI,
+	/* One counter: the cycles that the GPU's top-level clock offered. */
+	SOURCE_GPU_CLOCK,
+	/* From a later release; its samples are left alone. */
+	SOURCE_UNKNOWN,
+};
+
+enum mali_block {
+	BLOCK_FRONTEND,
+	BLOCK_TILER,
+	BLOCK_MEMORY,
+	BLOCK_CORE,
+	MALI_BLOCKS,
+};
+
+/* The config of a Mali counter. Its name comes from the tables, not from its label. */
+#define MALI_CONFIG(block, index) ((uint64_t)(block) << 8 | (index))
+#define MALI_BLOCK(config) ((config) >> 8)
+#define MALI_INDEX(config) ((config) % 256)
+
+/* "frontend", "tiler", "memory" and "core" */
+extern const char *const mali_block_names[MALI_BLOCKS];
+
+/*
+ * @label:     for a PMU, the event as perf writes it
+ * @bytes:     what one count moved, as assumed when recording; or 0
+ * @instances: its columns: 1 for a sum, or one for each core or slice
+ * @column:    the first of them
+ */
+struct counter {
+	char label[LABEL_SIZE];
+	uint64_t config;
+	uint64_t config1;
+	uint64_t config2;
+	uint32_t bytes;
+	uint32_t instances;
+	uint32_t column;
+};
+
+/*
+ * Counters that are read together, and so share their times and gaps.
+ *
+ * @interval_ns: nominal, or 0; rates never use it
+ */
+struct source {
+	enum source_kind kind;
+	char name[NAME_SIZE];
+	uint64_t interval_ns;
+	size_t nr_counters;
+	struct counter *counters;
+	uint32_t columns;
+};
+
+/* @id is the GPU_ID register, or 0 if there is no GPU. */
+struct gpu_facts {
+	uint64_t id;
+	uint64_t core_mask;
+	uint32_t l2_slices;
+	uint32_t bus_bytes;
+	char driver[FACT_SIZE];
+};
+
+/*
+ * A text that is not known is empty.
+ *
+ * @origin:  "soctap record", or the kind of log that was imported
+ * @metrics: those named when recording, separated by commas, or NULL
+ */
+struct description {
+	char origin[FACT_SIZE];
+	char device[FACT_SIZE];
+	char kernel[FACT_SIZE];
+	bool emulated;
+	uint32_t dsu_beat_bytes;
+	struct gpu_facts gpu;
+	char *metrics;
+	size_t nr_sources;
+	struct source *sources;
+};
+
+/* Both move the earlier elements, and fail past MAX_SOURCES or MAX_COLUMNS. */
+struct source *description_add_source(struct description *description, enum source_kind kind,
+				      const char *name, uint64_t interval_ns);
+int source_add_counter(struct source *source, const struct counter *counter);
+
+/* The index of the first source of a kind, or -1. */
+int description_find(const struct description *description, enum source_kind kind);
+/* The counter that counts the same thing as @like, or NULL. */
+const struct counter *source_find(const struct source *source, const struct counter *like);
+
+void description_remove_source(struct description *description, size_t index);
+void description_free(struct description *description);
+
+/* JSON text, which the caller frees. */
+char *description_encode(const struct description *description);
+/* @description starts zeroed, and is to be freed even after a failure. */
+int description_decode(struct description *description, const void *json, size_t size);
+
+#endif

@@ -1,0 +1,186 @@
+// SPDX-License-Identifier: GPL-2.0
+/* The description as it is stored. Values of 64 bits are hexadecimal strings. */
+#include <inttypes.h>
+#include <string.h>
+
+#include "base/alloc.h"
+#include "base/error.h"
+#include "base/text.h"
+#include "base/units.h"
+#include "capture/description.h"
+
+#define FORMAT_VERSION 1
+
+static const char *const kind_names[SOURCE_UNKNOWN + 1] = { "pmu", "mali", "gpu_clock", "unknown" };
+
+static json_t *hex(uint64_t value)
+{
+	return json_sprintf("0x%" PRIx64, value);
+}
+
+static json_t *encode_counter(const struct counter *counter)
+{
+	return json_pack("{s:o, s:o, s:o*, s:o*, s:I, s:I}", "label", text_to_json(counter->label),
+			 "config", hex(counter->config), "config1",
+			 counter->config1 ? hex(counter->config1) : NULL, "config2",
+			 counter->config2 ? hex(counter->config2) : NULL, "bytes",
+			 (json_int_t)counter->bytes, "instances", (json_int_t)counter->instances);
+}
+
+static json_t *encode_source(const struct source *source)
+{
+	json_t *counters = json_array();
+
+	for (size_t i = 0; i < source->nr_counters; i++)
+		json_array_append_new(counters, allocated(encode_counter(&source->counters[i])));
+	return json_pack("{s:s, s:o, s:I, s:o}", "kind", kind_names[source->kind], "name",
+			 text_to_json(source->name), "interval_ns", (json_int_t)source->interval_ns,
+			 "counters", counters);
+}
+
+static json_t *encode_gpu(const struct gpu_facts *gpu)
+{
+	return allocated(json_pack("{s:o, s:o, s:I, s:I, s:o}", "id", hex(gpu->id), "core_mask",
+				   hex(gpu->core_mask), "l2_slices", (json_int_t)gpu->l2_slices,
+				   "bus_bytes", (json_int_t)gpu->bus_bytes, "driver",
+				   text_to_json(gpu->driver)));
+}
+
+char *description_encode(const struct description *description)
+{
+	json_t *sources = json_array(), *root;
+	char *text;
+
+	for (size_t i = 0; i < description->nr_sources; i++)
+		json_array_append_new(sources, allocated(encode_source(&description->sources[i])));
+	root = json_pack("{s:i, s:o, s:o, s:o, s:b, s:I, s:o*, s:o*, s:o}", "version",
+			 FORMAT_VERSION, "origin", text_to_json(description->origin), "device",
+			 text_to_json(description->device), "kernel",
+			 text_to_json(description->kernel), "emulated", description->emulated,
+			 "dsu_beat_bytes", (json_int_t)description->dsu_beat_bytes, "gpu",
+			 description->gpu.id ? encode_gpu(&description->gpu) : NULL, "metrics",
+			 description->metrics ? text_to_json(description->metrics) : NULL,
+			 "sources", sources);
+	text = allocated(json_dumps(root, JSON_COMPACT));
+	json_decref(root);
+	return text;
+}
+
+static int malformed(const char *what)
+{
+	return fail("its description is malformed (%s); it was not written by soctap", what);
+}
+
+static bool fits_u32(json_int_t value)
+{
+	return value >= 0 && value <= UINT32_MAX;
+}
+
+static int decode_counter(struct source *source, json_t *object)
+{
+	const char *label, *config, *config1 = "0", *config2 = "0";
+	struct counter counter = { 0 };
+	json_int_t bytes, instances;
+	json_error_t error;
+
+	if (json_unpack_ex(object, &error, 0, "{s:s, s:s, s?s, s?s, s:I, s:I}", "label", &label,
+			   "config", &config, "config1", &config1, "config2", &config2, "bytes",
+			   &bytes, "instances", &instances))
+		return malformed(error.text);
+	if (!parse_u64(config, &counter.config) || !parse_u64(config1, &counter.config1) ||
+	    !parse_u64(config2, &counter.config2) || !fits_u32(bytes) || !fits_u32(instances))
+		return malformed("a counter's number");
+	text_copy(counter.label, sizeof(counter.label), label);
+	counter.bytes = (uint32_t)bytes;
+	counter.instances = (uint32_t)instances;
+	return source_add_counter(source, &counter);
+}
+
+static int decode_source(struct description *description, json_t *object)
+{
+	enum source_kind kind = SOURCE_PMU;
+	const char *kind_name, *name;
+	json_t *counters, *counter;
+	json_int_t interval_ns;
+	struct source *source;
+	json_error_t error;
+	size_t i;
+
+	if (json_unpack_ex(object, &error, 0, "{s:s, s:s, s:I, s:o}", "kind", &kind_name, "name",
+			   &name, "interval_ns", &interval_ns, "counters", &counters))
+		return malformed(error.text);
+	if (interval_ns < 0 || !json_array_size(counters))
+		return malformed("a source's interval or counters");
+	while (kind < SOURCE_UNKNOWN && strcmp(kind_name, kind_names[kind]) != 0)
+		kind++;
+	source = description_add_source(description, kind, name, (uint64_t)interval_ns);
+	if (!source)
+		return -1;
+	json_array_foreach(counters, i, counter) {
+		if (decode_counter(source, counter))
+			return -1;
+	}
+	return 0;
+}
+
+static int decode_gpu(struct gpu_facts *gpu, json_t *object)
+{
+	const char *id, *core_mask, *driver;
+	json_int_t l2_slices, bus_bytes;
+	json_error_t error;
+
+	if (json_unpack_ex(object, &error, 0, "{s:s, s:s, s:I, s:I, s:s}", "id", &id, "core_mask",
+			   &core_mask, "l2_slices", &l2_slices, "bus_bytes", &bus_bytes, "driver",
+			   &driver))
+		return malformed(error.text);
+	if (!parse_u64(id, &gpu->id) || !parse_u64(core_mask, &gpu->core_mask) ||
+	    !fits_u32(l2_slices) || !fits_u32(bus_bytes))
+		return malformed("a number of the GPU");
+	gpu->l2_slices = (uint32_t)l2_slices;
+	gpu->bus_bytes = (uint32_t)bus_bytes;
+	text_copy(gpu->driver, sizeof(gpu->driver), driver);
+	return 0;
+}
+
+static int decode_root(struct description *description, json_t *root)
+{
+	json_int_t version = json_integer_value(json_object_get(root, "version")), beat_bytes;
+	const char *origin, *device, *kernel, *metrics = NULL;
+	json_t *sources, *source, *gpu = NULL;
+	json_error_t error;
+	int emulated;
+	size_t i;
+
+	if (version > FORMAT_VERSION)
+		return fail("it has format version %lld and this soctap reads up to %d; upgrade it",
+			    (long long)version, FORMAT_VERSION);
+	if (json_unpack_ex(root, &error, 0, "{s:s, s:s, s:s, s:b, s:I, s?o, s?s, s:o}", "origin",
+			   &origin, "device", &device, "kernel", &kernel, "emulated", &emulated,
+			   "dsu_beat_bytes", &beat_bytes, "gpu", &gpu, "metrics", &metrics,
+			   "sources", &sources))
+		return malformed(error.text);
+	if (version < 1 || !fits_u32(beat_bytes))
+		return malformed("its version or bytes per beat");
+
+	text_copy(description->origin, sizeof(description->origin), origin);
+	text_copy(description->device, sizeof(description->device), device);
+	text_copy(description->kernel, sizeof(description->kernel), kernel);
+	description->emulated = emulated;
+	description->dsu_beat_bytes = (uint32_t)beat_bytes;
+	description->metrics = metrics ? xstrdup(metrics) : NULL;
+	json_array_foreach(sources, i, source) {
+		if (decode_source(description, source))
+			return -1;
+	}
+	return gpu ? decode_gpu(&description->gpu, gpu) : 0;
+}
+
+int description_decode(struct description *description, const void *json, size_t size)
+{
+	json_error_t error;
+	json_t *root = json_loadb(json, size, 0, &error);
+	int err = root ? decode_root(description, root) : malformed(error.text);
+
+	json_decref(root);
+	return err;
+}

@@ -1,0 +1,27 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+#ifndef CAPTURE_IMPORT_IMPORT_H
+#define CAPTURE_IMPORT_IMPORT_H
+
+#include "base/macros.h"
+
+/*
+ * What a log may leave unsaid.
+ *
+ * @deltas:      --deltas: each block counts its own interval
+ * @totals:      --totals: each block counts from the start
+ * @duration_ns: --duration, for a log that gives none; or 0
+ */
+struct import_options {
+	bool deltas;
+	bool totals;
+	uint64_t duration_ns;
+};
+
+/*
+ * Reads the seekable text file @log, which may be of any kind that soctap
+ * knows, and writes a whole capture to @capture. Both stay open. @name is for
+ * warnings; the caller puts it in front of an error.
+ */
+int import_log(int log, const char *name, const struct import_options *options, int capture);
+
+#endif

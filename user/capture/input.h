@@ -1,0 +1,11 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+#ifndef CAPTURE_INPUT_H
+#define CAPTURE_INPUT_H
+
+#include "capture/import/import.h"
+#include "capture/reader.h"
+
+/* Opens a capture or any log that can be imported, by content. "-" is standard input. */
+struct capture *capture_open(const char *path, const struct import_options *options);
+
+#endif

@@ -1,0 +1,222 @@
+// SPDX-License-Identifier: GPL-2.0
+#include <errno.h>
+#include <inttypes.h>
+#include <stdlib.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "base/alloc.h"
+#include "base/error.h"
+#include "capture/reader.h"
+
+/* What one pass over the whole file finds. */
+struct scan {
+	struct capture *capture;
+	struct chunk_cursor chunks;
+	bool described;
+	bool ended;
+	bool misplaced;
+};
+
+struct chunk_cursor capture_chunks(const struct capture *capture)
+{
+	return (struct chunk_cursor){ .fd = capture->fd,
+				      .end = capture->size,
+				      .next = CAPTURE_MAGIC_SIZE };
+}
+
+static bool has_span(const struct chunk_cursor *chunk)
+{
+	return chunk->size > SAMPLES_PREFIX_SIZE &&
+	       get_u64(chunk->payload) <= get_u64(chunk->payload + sizeof(uint64_t)) &&
+	       get_u64(chunk->payload + sizeof(uint64_t)) <= INT64_MAX;
+}
+
+/* The GPU clock is context: it neither lengthens a capture nor makes one. */
+static void scan_samples(struct scan *scan)
+{
+	struct capture *capture = scan->capture;
+	const struct chunk_cursor *chunk = &scan->chunks;
+	enum source_kind kind;
+
+	if (chunk->source >= capture->description.nr_sources || !has_span(chunk)) {
+		scan->chunks.damaged += CHUNK_HEADER_SIZE + chunk->size;
+		return;
+	}
+	kind = capture->description.sources[chunk->source].kind;
+	if (kind != SOURCE_PMU && kind != SOURCE_MALI)
+		return;
+	capture->start_ns = MIN(capture->start_ns, get_u64(chunk->payload));
+	capture->end_ns = MAX(capture->end_ns, get_u64(chunk->payload + sizeof(uint64_t)));
+}
+
+static int scan_chunk(struct scan *scan)
+{
+	const struct chunk_cursor *chunk = &scan->chunks;
+
+	if (chunk->type == CHUNK_DESCRIPTION && !scan->described) {
+		scan->described = true;
+		return description_decode(&scan->capture->description, chunk->payload, chunk->size);
+	}
+	if (chunk->type == CHUNK_DESCRIPTION && scan->capture->end_ns) {
+		/* Another capture follows a cut one; its sources are not ours. */
+		scan->capture->size = chunk->offset;
+		scan->ended = scan->misplaced = true;
+	} else if (chunk->type == CHUNK_END) {
+		scan->capture->size = chunk->next;
+		scan->ended = true;
+		scan->misplaced = chunk->size < sizeof(uint64_t) ||
+				  get_u64(chunk->payload) != chunk->offset;
+	} else if (chunk->type == CHUNK_SAMPLES) {
+		scan_samples(scan);
+	}
+	return 0;
+}
+
+static int scan_file(struct scan *scan)
+{
+	char magic[CAPTURE_MAGIC_SIZE] = "";
+	int found = 0;
+
+	if (pread(scan->chunks.fd, magic, sizeof(magic), 0) == sizeof(magic) &&
+	    memcmp(magic, CAPTURE_MAGIC, sizeof(magic)) != 0)
+		scan->chunks.damaged += sizeof(magic);
+	while (!scan->ended && (found = chunk_next(&scan->chunks)) > 0) {
+		found = chunk_load(&scan->chunks);
+		if (found < 0 || (found && scan_chunk(scan)))
+			return -1;
+	}
+	if (found < 0)
+		return -1;
+	if (!scan->described)
+		return fail("it is cut or damaged before its description ends; record it again");
+	return 0;
+}
+
+static void warn_of_damage(const struct scan *scan, const char *name)
+{
+	uint64_t surplus = scan->chunks.end - scan->capture->size;
+
+	scan->capture->whole = scan->ended && !scan->misplaced && !scan->chunks.damaged && !surplus;
+	if (!scan->ended)
+		warning("%s is cut short, or still being recorded; using all that is readable",
+			name);
+	else if (scan->chunks.damaged || scan->misplaced)
+		warning("%s is damaged; using all that is readable", name);
+	if (surplus)
+		warning("%s has %" PRIu64 " bytes after the capture's end; they are ignored", name,
+			surplus);
+}
+
+struct capture *capture_read(int fd, const char *name)
+{
+	struct capture *capture = xcalloc(1, sizeof(*capture));
+	struct scan scan = { .capture = capture };
+	struct stat status;
+	int err;
+
+	capture->fd = fd;
+	capture->start_ns = UINT64_MAX;
+	capture->size = fstat(fd, &status) ? 0 : (uint64_t)status.st_size;
+	scan.chunks = capture_chunks(capture);
+	err = scan_file(&scan);
+	chunk_cursor_free(&scan.chunks);
+	if (err) {
+		capture_close(capture);
+		return NULL;
+	}
+	capture->start_ns = MIN(capture->start_ns, capture->end_ns);
+	warn_of_damage(&scan, name);
+	return capture;
+}
+
+void capture_close(struct capture *capture)
+{
+	if (!capture)
+		return;
+	description_free(&capture->description);
+	close(capture->fd);
+	free(capture);
+}
+
+void samples_open(struct sample_cursor *cursor, struct capture *capture, size_t source)
+{
+	const struct source *described = &capture->description.sources[source];
+
+	*cursor = (struct sample_cursor){
+		.sample.counts = xcalloc(described->columns, sizeof(uint64_t)),
+		.capture = capture,
+		.source = source,
+		.chunks = capture_chunks(capture),
+	};
+	codec_init(&cursor->codec, described);
+}
+
+static int next_chunk(struct sample_cursor *cursor)
+{
+	int found;
+
+	do {
+		found = chunk_find(&cursor->chunks, CHUNK_SAMPLES, cursor->source);
+	} while (found > 0 && !has_span(&cursor->chunks));
+	if (found > 0) {
+		cursor->at = cursor->chunks.payload + SAMPLES_PREFIX_SIZE;
+		cursor->end = cursor->chunks.payload + cursor->chunks.size;
+		cursor->codec.fresh = true;
+	}
+	return found;
+}
+
+static void skip_bad_chunk(struct sample_cursor *cursor)
+{
+	if (cursor->capture->whole)
+		warning("some records are impossible or out of order; using the rest");
+	cursor->capture->whole = false;
+	cursor->at = cursor->end;
+}
+
+int samples_next(struct sample_cursor *cursor)
+{
+	for (;;) {
+		bool is_baseline = !cursor->codec.count;
+
+		if (cursor->at == cursor->end) {
+			int found = next_chunk(cursor);
+
+			if (found <= 0)
+				return found;
+		}
+		cursor->at = codec_decode(&cursor->codec, cursor->at, cursor->end, &cursor->sample);
+		if (!cursor->at)
+			skip_bad_chunk(cursor);
+		else if (!is_baseline)
+			return 1;
+	}
+}
+
+void samples_close(struct sample_cursor *cursor)
+{
+	chunk_cursor_free(&cursor->chunks);
+	codec_free(&cursor->codec);
+	free(cursor->sample.counts);
+}
+
+int marks_next(struct chunk_cursor *cursor, struct mark *mark)
+{
+	int found;
+
+	do {
+		found = chunk_find(cursor, CHUNK_MARK, 0);
+	} while (found > 0 && (cursor->size < MARK_PREFIX_SIZE ||
+			       cursor->payload[MARK_PREFIX_SIZE - 1] >= MARK_KINDS));
+	if (found <= 0)
+		return found;
+	*mark = (struct mark){
+		.time_ns = get_u64(cursor->payload),
+		.lost = get_u64(cursor->payload + sizeof(uint64_t)),
+		.kind = cursor->payload[MARK_PREFIX_SIZE - 1],
+	};
+	memcpy(mark->text, cursor->payload + MARK_PREFIX_SIZE,
+	       MIN(cursor->size - MARK_PREFIX_SIZE, MARK_SIZE - 1));
+	return 1;
+}

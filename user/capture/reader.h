@@ -1,0 +1,52 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/*
+ * Reads a capture in fixed memory. Each source has a cursor of its own in the
+ * file, so it does not matter how far one source's chunks lag another's.
+ */
+#ifndef CAPTURE_READER_H
+#define CAPTURE_READER_H
+
+#include "capture/chunk.h"
+#include "capture/codec.h"
+#include "capture/description.h"
+#include "capture/sample.h"
+
+/*
+ * @start_ns, @end_ns: the span that the counters cover
+ * @size:              bytes of the file that belong to the capture
+ * @whole:             nothing is cut, damaged or added
+ */
+struct capture {
+	struct description description;
+	uint64_t start_ns;
+	uint64_t end_ns;
+	bool whole;
+	int fd;
+	uint64_t size;
+};
+
+/* Checks the seekable file @fd, which it takes over, and warns of any damage in @name. */
+struct capture *capture_read(int fd, const char *name);
+void capture_close(struct capture *capture);
+
+/* @sample is the current one. */
+struct sample_cursor {
+	struct sample sample;
+	struct capture *capture;
+	size_t source;
+	struct chunk_cursor chunks;
+	struct codec codec;
+	const uint8_t *at;
+	const uint8_t *end;
+};
+
+/* The two that end in _next return 1, or 0 at the end, or -1. */
+void samples_open(struct sample_cursor *cursor, struct capture *capture, size_t source);
+int samples_next(struct sample_cursor *cursor);
+void samples_close(struct sample_cursor *cursor);
+
+/* To be freed with chunk_cursor_free(). */
+struct chunk_cursor capture_chunks(const struct capture *capture);
+int marks_next(struct chunk_cursor *cursor, struct mark *mark);
+
+#endif

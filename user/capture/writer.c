@@ -1,0 +1,188 @@
+// SPDX-License-Identifier: GPL-2.0
+#include <errno.h>
+#include <stdlib.h>
+
+#include "base/alloc.h"
+#include "base/clock.h"
+#include "base/error.h"
+#include "base/file.h"
+#include "capture/chunk.h"
+#include "capture/codec.h"
+#include "capture/writer.h"
+
+/* Damage costs a whole chunk, so one is closed when it passes this size. */
+#define FULL_CHUNK_SIZE 32768
+#define OUTBOX_SIZE 65536
+/* Without a description nothing can be read, so there is a spare. */
+#define DESCRIPTION_COPIES 2
+
+/* The chunk of samples that one source is filling. */
+struct open_chunk {
+	struct codec codec;
+	uint8_t *payload;
+	uint8_t *end;
+};
+
+/* @outbox gathers small chunks, so that a flush is one system call. */
+struct writer {
+	int fd;
+	uint64_t bytes;
+	size_t nr_sources;
+	struct open_chunk *chunks;
+	size_t waiting;
+	uint8_t outbox[OUTBOX_SIZE];
+};
+
+static int write_out(struct writer *writer, const void *data, size_t size)
+{
+	if (!file_write_all(writer->fd, data, size))
+		return fail("cannot write the capture: %s; make room, or write it elsewhere",
+			    strerror(errno));
+	return 0;
+}
+
+static int empty_outbox(struct writer *writer)
+{
+	size_t size = writer->waiting;
+
+	writer->waiting = 0;
+	return write_out(writer, writer->outbox, size);
+}
+
+static int append(struct writer *writer, const void *data, size_t size)
+{
+	writer->bytes += size;
+	if (size > OUTBOX_SIZE - writer->waiting && empty_outbox(writer))
+		return -1;
+	if (size > OUTBOX_SIZE)
+		return write_out(writer, data, size);
+	memcpy(writer->outbox + writer->waiting, data, size);
+	writer->waiting += size;
+	return 0;
+}
+
+static int append_chunk(struct writer *writer, enum chunk_type type, size_t source,
+			const void *payload, size_t size)
+{
+	uint8_t header[CHUNK_HEADER_SIZE];
+
+	if (size > MAX_CHUNK_SIZE)
+		return fail("the description is larger than 1 MiB; use fewer counters");
+	chunk_make_header(header, type, source, payload, size);
+	return append(writer, header, sizeof(header)) || append(writer, payload, size) ? -1 : 0;
+}
+
+static int write_start(struct writer *writer, const struct description *description)
+{
+	char *json = description_encode(description);
+	int err = append(writer, CAPTURE_MAGIC, CAPTURE_MAGIC_SIZE);
+
+	for (int i = 0; i < DESCRIPTION_COPIES && !err; i++)
+		err = append_chunk(writer, CHUNK_DESCRIPTION, 0, json, strlen(json));
+	free(json);
+	return err ? err : empty_outbox(writer);
+}
+
+struct writer *writer_open(int fd, const struct description *description)
+{
+	struct writer *writer = xcalloc(1, sizeof(*writer));
+
+	writer->fd = fd;
+	writer->nr_sources = description->nr_sources;
+	writer->chunks = xcalloc(description->nr_sources, sizeof(*writer->chunks));
+	for (size_t i = 0; i < description->nr_sources; i++) {
+		struct open_chunk *chunk = &writer->chunks[i];
+
+		codec_init(&chunk->codec, &description->sources[i]);
+		chunk->payload = xcalloc(1, FULL_CHUNK_SIZE + codec_max_record_size(&chunk->codec));
+	}
+	if (!write_start(writer, description))
+		return writer;
+	writer_free(writer);
+	return NULL;
+}
+
+static int close_chunk(struct writer *writer, size_t source)
+{
+	struct open_chunk *chunk = &writer->chunks[source];
+
+	if (chunk->codec.fresh)
+		return 0;
+	chunk->codec.fresh = true;
+	put_u64(chunk->payload + sizeof(uint64_t), chunk->codec.time_ns);
+	return append_chunk(writer, CHUNK_SAMPLES, source, chunk->payload,
+			    (size_t)(chunk->end - chunk->payload));
+}
+
+int writer_add(struct writer *writer, size_t source, const struct record *record)
+{
+	struct open_chunk *chunk = &writer->chunks[source];
+
+	if (chunk->codec.fresh) {
+		put_u64(chunk->payload, record->time_ns);
+		chunk->end = chunk->payload + SAMPLES_PREFIX_SIZE;
+	}
+	chunk->end = codec_encode(&chunk->codec, record, chunk->end);
+	return chunk->end - chunk->payload < FULL_CHUNK_SIZE ? 0 : close_chunk(writer, source);
+}
+
+int writer_add_mark(struct writer *writer, const struct mark *mark)
+{
+	uint8_t payload[MARK_PREFIX_SIZE + MARK_SIZE];
+	size_t length = strnlen(mark->text, MARK_SIZE - 1);
+
+	put_u64(payload, mark->time_ns);
+	put_u64(payload + sizeof(uint64_t), mark->lost);
+	payload[MARK_PREFIX_SIZE - 1] = (uint8_t)mark->kind;
+	memcpy(payload + MARK_PREFIX_SIZE, mark->text, length);
+	return append_chunk(writer, CHUNK_MARK, 0, payload, MARK_PREFIX_SIZE + length);
+}
+
+int writer_add_clocks(struct writer *writer)
+{
+	static const clockid_t clocks[] = { CLOCK_BOOTTIME, CLOCK_MONOTONIC, CLOCK_MONOTONIC_RAW,
+					    CLOCK_REALTIME };
+	uint8_t payload[ARRAY_SIZE(clocks) * sizeof(uint64_t)];
+
+	for (size_t i = 0; i < ARRAY_SIZE(clocks); i++)
+		put_u64(payload + i * sizeof(uint64_t), clock_ns(clocks[i]));
+	return append_chunk(writer, CHUNK_CLOCKS, 0, payload, sizeof(payload));
+}
+
+int writer_flush(struct writer *writer)
+{
+	for (size_t i = 0; i < writer->nr_sources; i++) {
+		if (close_chunk(writer, i))
+			return -1;
+	}
+	return empty_outbox(writer);
+}
+
+int writer_finish(struct writer *writer)
+{
+	uint8_t offset[sizeof(uint64_t)];
+
+	if (writer_flush(writer))
+		return -1;
+	/* Its own offset shows a reader that no chunk was taken out. */
+	put_u64(offset, writer->bytes);
+	return append_chunk(writer, CHUNK_END, 0, offset, sizeof(offset)) ? -1 :
+									    empty_outbox(writer);
+}
+
+uint64_t writer_bytes(const struct writer *writer)
+{
+	return writer->bytes;
+}
+
+void writer_free(struct writer *writer)
+{
+	if (!writer)
+		return;
+	for (size_t i = 0; i < writer->nr_sources; i++) {
+		codec_free(&writer->chunks[i].codec);
+		free(writer->chunks[i].payload);
+	}
+	free(writer->chunks);
+	free(writer);
+}

@@ -1,0 +1,27 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* Writes a capture in fixed memory. It only ever appends, so a pipe will do. */
+#ifndef CAPTURE_WRITER_H
+#define CAPTURE_WRITER_H
+
+#include "capture/description.h"
+#include "capture/sample.h"
+
+struct writer;
+
+/* Writes the description. @fd stays the caller's to close. */
+struct writer *writer_open(int fd, const struct description *description);
+
+/* A source's first record is where its counting begins. Times must rise. */
+int writer_add(struct writer *writer, size_t source, const struct record *record);
+int writer_add_mark(struct writer *writer, const struct mark *mark);
+/* Notes how the other clocks stand to CLOCK_BOOTTIME now. */
+int writer_add_clocks(struct writer *writer);
+
+/* Hands all that was added to the kernel. */
+int writer_flush(struct writer *writer);
+/* Flushes, and marks the file as whole. */
+int writer_finish(struct writer *writer);
+uint64_t writer_bytes(const struct writer *writer);
+void writer_free(struct writer *writer);
+
+#endif
