@@ -7,17 +7,159 @@
 
 #include "scenario.h"
 
-static const struct cpu_load round_cpu = { 1500, 24000, 8000 };
+/* One beat a nanosecond, three quarters of them reads: far above a phone, but easy to check. */
+static const struct cpu_load round_cpu = {
+	.mhz = 1500,
+	.read_mb_per_s = 24000,
+	.write_mb_per_s = 8000,
+};
 
-static const struct phase menu = { 1000, { 800, 1600, 480 } };
-static const struct phase play = { 2000, { 1400, 3520, 1120 } };
-static const struct phase particles = { 1000, { 1800, 5120, 1600 } };
+static const struct scene_mix opaque_world = {
+	.visible = 50,
+	.too_small = 4,
+	.opaque = 80,
+	.late_z_tested = 5,
+	.late_z_killed = 1,
+	.arithmetic = 60,
+	.special_functions = 20,
+	.texture = 40,
+	.load_store = 25,
+	.varying = 30,
+	.diverged = 4,
+	.mipmapped = 90,
+	.extra_filter_cost = 10,
+	.texture_reads = 35,
+	.load_store_reads = 25,
+	.tile_writes = 45,
+	.load_store_writes = 25,
+	.read_stalls = 4,
+	.write_stalls = 2,
+	.interrupt_pending = 1,
+};
+
+static const struct scene_mix blended_layers = {
+	.visible = 55,
+	.too_small = 5,
+	.opaque = 25,
+	.late_z_tested = 8,
+	.late_z_killed = 2,
+	.arithmetic = 50,
+	.special_functions = 15,
+	.texture = 82,
+	.load_store = 20,
+	.varying = 40,
+	.diverged = 6,
+	.mipmapped = 80,
+	.extra_filter_cost = 20,
+	.texture_reads = 60,
+	.load_store_reads = 15,
+	.tile_writes = 60,
+	.load_store_writes = 20,
+	.read_stalls = 12,
+	.write_stalls = 5,
+	.interrupt_pending = 1,
+};
+
+static const struct phase menu = {
+	.duration_ms = 1000,
+	.cpu = { .mhz = 800, .read_mb_per_s = 1600, .write_mb_per_s = 480 },
+	.gpu = {
+		.mhz = 400,
+		.fps = 60,
+		.width = 1080,
+		.height = 2400,
+		.overdraw_percent = 120,
+		.cycles_per_100_fragments = 60,
+		.vertices = 20000,
+		.cycles_per_100_vertices = 1000,
+		.overlap_percent = 20,
+		.read_mb_per_s = 500,
+		.write_mb_per_s = 300,
+		.l2_texture_mb_per_s = 1200,
+		.l2_load_store_mb_per_s = 200,
+		.mix = &opaque_world,
+	},
+};
+
+static const struct phase play = {
+	.duration_ms = 2000,
+	.cpu = { .mhz = 1400, .read_mb_per_s = 3520, .write_mb_per_s = 1120 },
+	.gpu = {
+		.mhz = 700,
+		.fps = 60,
+		.width = 1080,
+		.height = 2400,
+		.overdraw_percent = 200,
+		.cycles_per_100_fragments = 130,
+		.vertices = 300000,
+		.cycles_per_100_vertices = 800,
+		.compute_threads = 65536,
+		.cycles_per_100_threads = 400,
+		.overlap_percent = 40,
+		.read_mb_per_s = 2000,
+		.write_mb_per_s = 900,
+		.l2_texture_mb_per_s = 5000,
+		.l2_load_store_mb_per_s = 1800,
+		.mix = &opaque_world,
+	},
+};
+
+static const struct phase particles = {
+	.duration_ms = 1000,
+	.cpu = { .mhz = 1800, .read_mb_per_s = 5120, .write_mb_per_s = 1600 },
+	.gpu = {
+		.mhz = 850,
+		.fps = 60,
+		.width = 1080,
+		.height = 2400,
+		.overdraw_percent = 400,
+		.cycles_per_100_fragments = 124,
+		.vertices = 320000,
+		.cycles_per_100_vertices = 800,
+		.compute_threads = 65536,
+		.cycles_per_100_threads = 400,
+		.overlap_percent = 67,
+		.read_mb_per_s = 4000,
+		.write_mb_per_s = 1400,
+		.l2_texture_mb_per_s = 11000,
+		.l2_load_store_mb_per_s = 2200,
+		.mix = &blended_layers,
+	},
+};
+
+/* A frame each millisecond, so that any whole number of milliseconds gives the same figures. */
+static const struct phase round_figures = {
+	.duration_ms = 1000,
+	.gpu = {
+		.mhz = 800,
+		.fps = 1000,
+		.width = 320,
+		.height = 320,
+		.overdraw_percent = 200,
+		.cycles_per_100_fragments = 200,
+		.vertices = 8000,
+		.cycles_per_100_vertices = 1600,
+		.overlap_percent = 20,
+		.read_mb_per_s = 2000,
+		.write_mb_per_s = 1000,
+		.l2_texture_mb_per_s = 4000,
+		.l2_load_store_mb_per_s = 1600,
+		.mix = &opaque_world,
+	},
+};
+
+static const struct phase powered_down = {
+	.duration_ms = 1000,
+	.gpu = {
+		.mhz = 200,
+	},
+};
 
 static const struct scenario scenarios[] = {
 	{ "default", { &menu, &play, &particles }, &round_cpu },
-	{ "game", { &menu, &play, &particles } },
-	{ "steady", { &menu }, &round_cpu },
-	{ "idle", { &menu }, &round_cpu },
+	{ "game", { &menu, &play, &particles }, NULL },
+	{ "steady", { &round_figures }, &round_cpu },
+	{ "idle", { &powered_down }, &round_cpu },
 };
 
 const struct scenario *scenario_find(const char *name)

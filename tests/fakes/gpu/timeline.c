@@ -1,0 +1,163 @@
+// SPDX-License-Identifier: GPL-2.0
+#define pr_fmt(fmt) KBUILD_MODNAME ": " fmt
+
+#include <linux/kernel.h>
+#include <linux/time64.h>
+
+#include "timeline.h"
+
+#define PROGRESS_BITS 32
+
+/* A length of time by three measures. */
+struct span {
+	u64 ns;
+	u64 powered_ns;
+	u64 cycles;
+};
+
+static struct phase_plan {
+	struct span start;
+	struct span length;
+	u32 frames;
+	struct frame frame;
+} phases[SCENARIO_MAX_PHASES];
+
+static unsigned int phase_count;
+static struct span loop;
+
+static u64 cycles_in(u64 ns, const struct scene *scene)
+{
+	return ns * scene->mhz / NSEC_PER_USEC;
+}
+
+static int append_phase(struct phase_plan *phase, const struct phase *script)
+{
+	const struct scene *scene = &script->gpu;
+
+	if (script->duration_ms * scene->fps % MSEC_PER_SEC) {
+		pr_err("%u ms is not a whole number of frames at %u fps\n", script->duration_ms,
+		       scene->fps);
+		return -EINVAL;
+	}
+	phase->frames = script->duration_ms * scene->fps / MSEC_PER_SEC;
+	phase->start = loop;
+	phase->length.ns = script->duration_ms * NSEC_PER_MSEC;
+	phase->length.powered_ns = phase->frames ? phase->length.ns : 0;
+	phase->length.cycles = cycles_in(phase->length.ns, scene);
+
+	loop.ns += phase->length.ns;
+	loop.powered_ns += phase->length.powered_ns;
+	loop.cycles += phase->length.cycles;
+	return frame_init(&phase->frame, scene);
+}
+
+int timeline_init(const struct scenario *scenario)
+{
+	phase_count = scenario_phase_count(scenario);
+	for (unsigned int i = 0; i < phase_count; i++) {
+		int err = append_phase(&phases[i], scenario->phases[i]);
+
+		if (err) {
+			timeline_free();
+			return err;
+		}
+	}
+	return 0;
+}
+
+void timeline_free(void)
+{
+	for (unsigned int i = 0; i < phase_count; i++)
+		frame_free(&phases[i].frame);
+}
+
+/* Rounds up, so that a counter of all of a stage's cycles comes out exact at every cycle. */
+static u64 stage_progress(const struct frame *frame, enum stage stage, u64 cycle)
+{
+	u64 start = frame->stages[stage].start;
+	u64 length = frame->stages[stage].length;
+
+	if (cycle <= start)
+		return 0;
+	if (cycle >= start + length)
+		return BIT_ULL(PROGRESS_BITS);
+	return DIV_ROUND_UP((cycle - start) << PROGRESS_BITS, length);
+}
+
+void timeline_locate(u64 ns, struct moment *moment)
+{
+	const struct phase_plan *phase = phases;
+	u64 phase_ns = ns % loop.ns;
+	u64 cycle;
+
+	while (phase_ns >= phase->length.ns)
+		phase_ns -= phase++->length.ns;
+	cycle = cycles_in(phase_ns, phase->frame.scene);
+
+	moment->ns = ns;
+	moment->loop = ns / loop.ns;
+	moment->phase = phase - phases;
+	moment->powered_ns = moment->loop * loop.powered_ns + phase->start.powered_ns +
+			     min(phase_ns, phase->length.powered_ns);
+	moment->cycles = moment->loop * loop.cycles + phase->start.cycles + cycle;
+	moment->frame = cycle * phase->frames / phase->length.cycles;
+
+	if (moment->frame)
+		cycle -= DIV_ROUND_UP(moment->frame * phase->length.cycles, phase->frames);
+	for (enum stage stage = 0; stage < STAGES; stage++)
+		moment->progress[stage] = stage_progress(&phase->frame, stage, cycle);
+}
+
+const struct scene *timeline_scene(const struct moment *moment)
+{
+	return phases[moment->phase].frame.scene;
+}
+
+static const struct counter_plan *block_plan(unsigned int phase, enum block_type type,
+					     unsigned int instance)
+{
+	return phases[phase].frame.blocks[type] + instance * gpu->block_values;
+}
+
+static u64 count_in_frame(const struct counter_plan *counter, const struct moment *moment)
+{
+	return counter->per_frame * moment->progress[counter->stage] >> PROGRESS_BITS;
+}
+
+u64 timeline_count(const struct moment *moment, enum block_type type, unsigned int instance,
+		   unsigned int index)
+{
+	const struct counter_plan *counter = block_plan(moment->phase, type, instance) + index;
+	u64 count = (u64)moment->frame * counter->per_frame + count_in_frame(counter, moment);
+
+	for (unsigned int phase = 0; phase < phase_count; phase++) {
+		u64 plays = moment->loop + (phase < moment->phase);
+
+		count += plays * phases[phase].frames *
+			 block_plan(phase, type, instance)[index].per_frame;
+	}
+	return count;
+}
+
+void timeline_count_block(const struct moment *from, const struct moment *to, enum block_type type,
+			  unsigned int instance, const struct counter_list *counters, u64 *values)
+{
+	const struct counter_plan *plan = block_plan(to->phase, type, instance);
+	const u8 *index = counters->indices, *end = index + counters->count;
+	u64 frames = to->frame - from->frame;
+
+	if (from->loop != to->loop || from->phase != to->phase) {
+		for (; index < end; index++)
+			values[*index] = timeline_count(to, type, instance, *index) -
+					 timeline_count(from, type, instance, *index);
+		return;
+	}
+
+	/* The same difference, without the terms that cancel within one phase. */
+	for (; index < end; index++) {
+		const struct counter_plan *counter = &plan[*index];
+
+		values[*index] = frames * counter->per_frame + count_in_frame(counter, to) -
+				 count_in_frame(counter, from);
+	}
+}

@@ -1,0 +1,112 @@
+// SPDX-License-Identifier: GPL-2.0
+#include <linux/devfreq.h>
+#include <linux/pm_opp.h>
+#include <linux/units.h>
+
+#include "clock.h"
+#include "hardware.h"
+
+#define GOVERNOR_NAME "scenario"
+#define GOVERNOR_NAME_SIZE 16
+
+/* A devfreq device needs a governor, but the header that declares one is private to the kernel. */
+struct devfreq_governor {
+	struct list_head node;
+	const char name[GOVERNOR_NAME_SIZE];
+	const u64 attrs;
+	const u64 flags;
+	int (*get_target_freq)(struct devfreq *devfreq, unsigned long *hz);
+	int (*event_handler)(struct devfreq *devfreq, unsigned int event, void *data);
+};
+
+int devfreq_add_governor(struct devfreq_governor *governor);
+int devfreq_remove_governor(struct devfreq_governor *governor);
+
+static struct devfreq *gpu_devfreq;
+
+static int get_current_hz(struct device *device, unsigned long *hz)
+{
+	*hz = hardware_mhz() * HZ_PER_MHZ;
+	return 0;
+}
+
+/* Only the scenario sets the clock, so a request for another one changes nothing. */
+static int request_hz(struct device *device, unsigned long *hz, u32 flags)
+{
+	return get_current_hz(device, hz);
+}
+
+static int choose_hz(struct devfreq *devfreq, unsigned long *hz)
+{
+	return get_current_hz(devfreq->dev.parent, hz);
+}
+
+static int ignore_event(struct devfreq *devfreq, unsigned int event, void *data)
+{
+	return 0;
+}
+
+static struct devfreq_governor governor = {
+	.name = GOVERNOR_NAME,
+	.get_target_freq = choose_hz,
+	.event_handler = ignore_event,
+};
+
+static struct devfreq_dev_profile devfreq_profile = {
+	.target = request_hz,
+	.get_cur_freq = get_current_hz,
+};
+
+static int add_operating_points(struct device *device, const struct scenario *scenario)
+{
+	for (unsigned int i = 0; i < scenario_phase_count(scenario); i++) {
+		unsigned long hz = scenario->phases[i]->gpu.mhz * HZ_PER_MHZ;
+		int err = dev_pm_opp_add(device, hz, 0);
+
+		if (err && err != -EEXIST)
+			return err;
+	}
+	return get_current_hz(device, &devfreq_profile.initial_freq);
+}
+
+static int register_devfreq(struct device *device, const struct scenario *scenario)
+{
+	int err = add_operating_points(device, scenario) ?: devfreq_add_governor(&governor);
+
+	if (err)
+		goto remove_operating_points;
+	gpu_devfreq = devfreq_add_device(device, &devfreq_profile, GOVERNOR_NAME, NULL);
+	err = PTR_ERR_OR_ZERO(gpu_devfreq);
+	if (!err)
+		return 0;
+
+	devfreq_remove_governor(&governor);
+remove_operating_points:
+	dev_pm_opp_remove_all_dynamic(device);
+	return err;
+}
+
+/* Google's own file, in kHz. On a Pixel it gives the shader clock, not the top-level one. */
+static ssize_t cur_freq_show(struct device *device, struct device_attribute *attribute, char *text)
+{
+	return sysfs_emit(text, "%lu\n", hardware_mhz() * KHZ_PER_MHZ);
+}
+static DEVICE_ATTR_RO(cur_freq);
+
+int gpu_clock_register(struct device *device, const struct scenario *scenario)
+{
+	if (gpu->has_devfreq)
+		return register_devfreq(device, scenario);
+	return device_create_file(device, &dev_attr_cur_freq);
+}
+
+void gpu_clock_unregister(struct device *device)
+{
+	if (!gpu->has_devfreq) {
+		device_remove_file(device, &dev_attr_cur_freq);
+		return;
+	}
+	devfreq_remove_device(gpu_devfreq);
+	devfreq_remove_governor(&governor);
+	dev_pm_opp_remove_all_dynamic(device);
+}
