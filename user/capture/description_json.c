@@ -33,8 +33,9 @@ static json_t *encode_source(const struct source *source)
 
 	for (size_t i = 0; i < source->nr_counters; i++)
 		json_array_append_new(counters, allocated(encode_counter(&source->counters[i])));
-	return json_pack("{s:s, s:o, s:I, s:o}", "kind", kind_names[source->kind], "name",
+	return json_pack("{s:s, s:o, s:I, s:o*, s:o}", "kind", kind_names[source->kind], "name",
 			 text_to_json(source->name), "interval_ns", (json_int_t)source->interval_ns,
+			 "scaled_from", source->scaled_from ? json_real(source->scaled_from) : NULL,
 			 "counters", counters);
 }
 
@@ -116,6 +117,7 @@ static int decode_source(struct description *description, json_t *object)
 	source = description_add_source(description, kind, name, (uint64_t)interval_ns);
 	if (!source)
 		return -1;
+	source->scaled_from = json_number_value(json_object_get(object, "scaled_from"));
 	json_array_foreach(counters, i, counter) {
 		if (decode_counter(source, counter))
 			return -1;
