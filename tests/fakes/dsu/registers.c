@@ -74,7 +74,7 @@ static bool no_cycle_counter;
 module_param(no_cycle_counter, bool, 0644);
 MODULE_PARM_DESC(no_cycle_counter, "The cycle counter reads 0, as on DSU-120");
 
-static unsigned long begin_write(void)
+static unsigned long begin_write(void) __acquires(&pmu_lock)
 {
 	unsigned long flags;
 
@@ -83,7 +83,7 @@ static unsigned long begin_write(void)
 	return flags;
 }
 
-static void end_write(unsigned long flags)
+static void end_write(unsigned long flags) __releases(&pmu_lock)
 {
 	write_seqcount_end(&pmu_sequence);
 	raw_spin_unlock_irqrestore(&pmu_lock, flags);

@@ -4,23 +4,10 @@
 #include <linux/units.h>
 
 #include "clock.h"
+#include "devfreq_governor.h"
 #include "hardware.h"
 
 #define GOVERNOR_NAME "scenario"
-#define GOVERNOR_NAME_SIZE 16
-
-/* A devfreq device needs a governor, but the header that declares one is private to the kernel. */
-struct devfreq_governor {
-	struct list_head node;
-	const char name[GOVERNOR_NAME_SIZE];
-	const u64 attrs;
-	const u64 flags;
-	int (*get_target_freq)(struct devfreq *devfreq, unsigned long *hz);
-	int (*event_handler)(struct devfreq *devfreq, unsigned int event, void *data);
-};
-
-int devfreq_add_governor(struct devfreq_governor *governor);
-int devfreq_remove_governor(struct devfreq_governor *governor);
 
 static struct devfreq *gpu_devfreq;
 

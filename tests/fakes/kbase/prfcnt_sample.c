@@ -58,7 +58,7 @@ int prfcnt_allocate_mapping(struct prfcnt_reader *prfcnt)
 			prfcnt->block_count += gpu_block_instances(type);
 
 	size = prfcnt_mapping_size(prfcnt);
-	prfcnt->mapping = vmalloc_user(size);
+	prfcnt->mapping = vmalloc_user(PAGE_ALIGN(size));
 	if (!prfcnt->mapping)
 		return -ENOMEM;
 	memset(prfcnt->mapping + size, NOT_A_TERMINATOR, PAGE_ALIGN(size) - size);
