@@ -8,6 +8,7 @@
 #include <sys/param.h>
 
 #define ARRAY_SIZE(array) (sizeof(array) / sizeof((array)[0]))
+#define __maybe_unused __attribute__((__unused__))
 #define __printf(text, first) __attribute__((__format__(printf, text, first)))
 
 #define NS_PER_US UINT64_C(1000)

@@ -1,0 +1,57 @@
+// SPDX-License-Identifier: GPL-2.0
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/alloc.h"
+#include "base/units.h"
+#include "cli/command.h"
+
+#define MAX_BEAT_BYTES 256
+
+int next_option(int argc, char **argv, const char *letters, const struct option *options)
+{
+	int option = getopt_long(argc, argv, letters, options, NULL);
+
+	if (option == ':')
+		return fail_usage("%s needs a value; see soctap %s --help", argv[optind - 1],
+				  argv[0]);
+	if (option == '?' && optopt && strncmp(argv[optind - 1], "--", 2) != 0)
+		return fail_usage("unknown option -%c; see soctap %s --help", optopt, argv[0]);
+	if (option == '?')
+		return fail_usage("unknown option %s; see soctap %s --help", argv[optind - 1],
+				  argv[0]);
+	return option < 0 ? OPTIONS_END : option;
+}
+
+int expect_no_more(int argc, char **argv)
+{
+	if (optind < argc)
+		return fail_usage("unexpected '%s'; see soctap %s --help", argv[optind], argv[0]);
+	return 0;
+}
+
+void append_argument(char **list, const char *argument)
+{
+	char *longer = *list ? xasprintf("%s,%s", *list, argument) : xstrdup(argument);
+
+	free(*list);
+	*list = longer;
+}
+
+int parse_beat_bytes(const char *text, double *bytes)
+{
+	uint64_t value;
+
+	if (!parse_u64(text, &value) || !value || value > MAX_BEAT_BYTES)
+		return fail_usage("--bytes-per-beat takes 1 to %d, usually 32 or 16, not '%s'",
+				  MAX_BEAT_BYTES, text);
+	*bytes = (double)value;
+	return 0;
+}
+
+int parse_length(const char *text, uint64_t *ns)
+{
+	if (parse_duration(text, true, ns))
+		return -1;
+	return *ns ? 0 : fail_usage("'%s' is no length of time; give one above 0", text);
+}

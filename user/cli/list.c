@@ -1,0 +1,36 @@
+// SPDX-License-Identifier: GPL-2.0
+#include "cli/command.h"
+#include "metrics/gpu.h"
+#include "report/list.h"
+
+static int run_list(int argc, char **argv)
+{
+	static const struct option options[] = {
+		{ "gpu", required_argument, NULL, 'g' },
+		{ 0 },
+	};
+	const struct gpu_model *model = NULL;
+	const char *word = NULL;
+	int option;
+
+	while ((option = next_option(argc, argv, ":", options)) > 0) {
+		model = gpu_by_name(optarg);
+		if (!model)
+			return -1;
+	}
+	if (optind < argc)
+		word = argv[optind++];
+	if (option < 0 || expect_no_more(argc, argv))
+		return -1;
+	return list_print(stdout, model ? model->set : NULL, word);
+}
+
+const struct command list_command = {
+	.name = "list",
+	.summary = "show metrics and counters: unit, meaning, formula",
+	.help = "usage: soctap list [--gpu NAME] [WORD]\n"
+		"Shows the metrics and counters whose name, or PerfDog's name, holds WORD.\n\n"
+		"  --gpu NAME   only those of one GPU, such as Mali-G715 or g78\n\n"
+		"example: soctap list --gpu g715 overdraw\n",
+	.run = run_list,
+};

@@ -1,0 +1,66 @@
+// SPDX-License-Identifier: GPL-2.0
+#include <errno.h>
+#include <stdio.h>
+#include <string.h>
+
+#include "cli/command.h"
+
+static const struct command *const commands[] = {
+	&report_command,
+	&list_command,
+};
+
+static void print_usage(FILE *out)
+{
+	fputs("usage: soctap COMMAND [OPTION]...\n"
+	      "Samples Mali GPU and DSU counters on one timeline, and turns them into metrics.\n\n",
+	      out);
+	for (size_t i = 0; i < ARRAY_SIZE(commands); i++)
+		fprintf(out, "  %-8s %s\n", commands[i]->name, commands[i]->summary);
+	fputs("\nsoctap COMMAND --help gives its options and an example.\n", out);
+}
+
+static bool is_help(const char *argument)
+{
+	return !strcmp(argument, "--help") || !strcmp(argument, "-h");
+}
+
+static int run_command(const struct command *command, int argc, char **argv)
+{
+	for (int i = 1; i < argc && strcmp(argv[i], "--") != 0; i++) {
+		if (is_help(argv[i])) {
+			fputs(command->help, stdout);
+			return EXIT_DONE;
+		}
+	}
+	return command->run(argc, argv);
+}
+
+static int run(int argc, char **argv)
+{
+	if (argc < 2) {
+		print_usage(stderr);
+		return EXIT_USAGE;
+	}
+	if (is_help(argv[1]) || !strcmp(argv[1], "help")) {
+		print_usage(stdout);
+		return EXIT_DONE;
+	}
+	for (size_t i = 0; i < ARRAY_SIZE(commands); i++) {
+		if (!strcmp(argv[1], commands[i]->name))
+			return run_command(commands[i], argc - 1, argv + 1);
+	}
+	return fail_usage("unknown command '%s'; see soctap --help", argv[1]);
+}
+
+int main(int argc, char **argv)
+{
+	int status = run(argc, argv);
+
+	if (status == EXIT_DONE && (fflush(stdout) || ferror(stdout)))
+		status = fail("cannot write to standard output: %s", strerror(errno));
+	if (status >= 0)
+		return status;
+	notice("%s", error_text());
+	return error_is_usage() ? EXIT_USAGE : EXIT_FAILED;
+}

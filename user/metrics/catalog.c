@@ -1,0 +1,188 @@
+// SPDX-License-Identifier: GPL-2.0
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/alloc.h"
+#include "base/table.h"
+#include "base/text.h"
+#include "capture/description.h"
+#include "metrics/catalog.h"
+#include "metrics/expr.h"
+
+EMBED_TEXT(headline_table, "user/metrics/tables/headline.tsv");
+EMBED_TEXT(extra_table, "user/metrics/tables/extra.tsv");
+EMBED_TEXT(derived_table, "user/metrics/tables/derived.tsv");
+EMBED_TEXT(counters_table, "user/metrics/tables/counters.tsv");
+EMBED_TEXT(meanings_table, "user/metrics/tables/meanings.tsv");
+
+enum {
+	NAME,
+	UNIT,
+	SETS,
+	FORMULA,
+	PERFDOG_NAME,
+	MEANING,
+	FIELDS
+};
+enum {
+	BLOCK = FORMULA,
+	INDEX,
+	SHIFT
+};
+
+static struct definition *definitions;
+static size_t nr_definitions;
+
+static void read_counter(struct definition *definition, const char **row)
+{
+	enum mali_block block = BLOCK_FRONTEND;
+
+	while (block < BLOCK_CORE && strcmp(row[BLOCK], mali_block_names[block]) != 0)
+		block++;
+	definition->config = MALI_CONFIG(block, strtoul(row[INDEX], NULL, 10));
+	definition->shift = (unsigned int)strtoul(row[SHIFT], NULL, 10);
+}
+
+static void read_table(char *text, enum definition_kind kind)
+{
+	const char *row[FIELDS];
+
+	while (table_next_row(&text, row, FIELDS)) {
+		struct definition definition = {
+			.kind = kind, .name = row[NAME], .unit = row[UNIT], .sets = row[SETS]
+		};
+
+		if (kind == DEFINED_COUNTER) {
+			read_counter(&definition, row);
+		} else {
+			definition.formula = row[FORMULA];
+			definition.perfdog_name = row[PERFDOG_NAME];
+			definition.meaning = row[MEANING];
+		}
+		definitions = array_grow(definitions, nr_definitions, sizeof(definition));
+		definitions[nr_definitions++] = definition;
+	}
+}
+
+static void read_meanings(char *text)
+{
+	const char *row[2];
+
+	while (table_next_row(&text, row, ARRAY_SIZE(row))) {
+		for (size_t i = 0; i < nr_definitions; i++) {
+			if (!strcmp(definitions[i].name, row[0]))
+				definitions[i].meaning = row[1];
+		}
+	}
+}
+
+const struct definition *catalog(void)
+{
+	if (!definitions) {
+		read_table(headline_table, DEFINED_HEADLINE);
+		read_table(extra_table, DEFINED_EXTRA);
+		read_table(derived_table, DEFINED_DERIVED);
+		read_table(counters_table, DEFINED_COUNTER);
+		read_meanings(meanings_table);
+		definitions = array_grow(definitions, nr_definitions, sizeof(*definitions));
+	}
+	return definitions;
+}
+
+bool definition_applies(const struct definition *definition, const char *set)
+{
+	if (!set)
+		return true;
+	/* soctap's own metrics exist with no GPU too; Arm's do not. */
+	if (!strcmp(definition->sets, "*"))
+		return *set || definition->kind < DEFINED_DERIVED;
+	return text_in_list(definition->sets, set);
+}
+
+const struct definition *catalog_find(const char *name, const char *set)
+{
+	for (const struct definition *entry = catalog(); entry->name; entry++) {
+		if (!strcmp(entry->name, name) && definition_applies(entry, set))
+			return entry;
+	}
+	return NULL;
+}
+
+const struct definition *catalog_find_counter(uint64_t config, const char *set)
+{
+	for (const struct definition *entry = catalog(); entry->name; entry++) {
+		if (entry->kind == DEFINED_COUNTER && entry->config == config &&
+		    definition_applies(entry, set))
+			return entry;
+	}
+	return NULL;
+}
+
+const struct dsu_event *catalog_rate_event(const char *name)
+{
+	char event[LABEL_SIZE];
+
+	if (!text_starts_with(name, "rate("))
+		return NULL;
+	text_copy(event, sizeof(event), name + strlen("rate("));
+	event[strcspn(event, ")")] = '\0';
+	return dsu_event_by_name(event);
+}
+
+struct walk {
+	struct needs *needs;
+	const char *set;
+	bool complete;
+};
+
+static void need_mali(struct needs *needs, const struct definition *counter)
+{
+	for (size_t i = 0; i < needs->nr_mali; i++) {
+		if (needs->mali[i] == counter)
+			return;
+	}
+	needs->mali = array_grow(needs->mali, needs->nr_mali, sizeof(void *));
+	needs->mali[needs->nr_mali++] = counter;
+}
+
+static void need_dsu(struct needs *needs, const struct dsu_event *event)
+{
+	for (size_t i = 0; i < needs->nr_dsu; i++) {
+		if (needs->dsu[i] == event)
+			return;
+	}
+	needs->dsu = array_grow(needs->dsu, needs->nr_dsu, sizeof(void *));
+	needs->dsu[needs->nr_dsu++] = event;
+}
+
+static int visit(void *context, const char *name)
+{
+	struct walk *walk = context;
+	const struct definition *definition = catalog_find(name, walk->set);
+	const struct dsu_event *event = catalog_rate_event(name);
+
+	if (event)
+		need_dsu(walk->needs, event);
+	else if (definition && definition->formula)
+		expr_free(expr_parse(definition->formula, visit, walk));
+	else if (definition)
+		need_mali(walk->needs, definition);
+	else if (catalog_find(name, NULL))
+		walk->complete = false;
+	return 0;
+}
+
+bool needs_add(struct needs *needs, const char *name, const char *set)
+{
+	struct walk walk = { .needs = needs, .set = set, .complete = true };
+
+	visit(&walk, name);
+	return walk.complete;
+}
+
+void needs_free(struct needs *needs)
+{
+	free(needs->mali);
+	free(needs->dsu);
+	*needs = (struct needs){ 0 };
+}

@@ -1,0 +1,231 @@
+// SPDX-License-Identifier: GPL-2.0
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/alloc.h"
+#include "base/text.h"
+#include "base/units.h"
+#include "metrics/catalog.h"
+#include "metrics/evaluator.h"
+#include "metrics/gpu.h"
+#include "metrics/selection.h"
+
+/* A DSU event's counter in one PMU. A device with two clusters has two. */
+struct tap {
+	size_t source;
+	const struct counter *counter;
+};
+
+/*
+ * One name's value comes from one of @formula, @input, @counter and @taps. With
+ * none of them it is null.
+ *
+ * @why: the reason for that null, or else for a division by its zero; or NULL
+ */
+struct node {
+	char *name;
+	char *why;
+	struct expr *formula;
+	input_function *input;
+	const struct counter *counter;
+	unsigned int shift;
+	size_t nr_taps;
+	struct tap *taps;
+};
+
+/* A node comes after those that it uses. */
+struct evaluator {
+	struct inputs inputs;
+	size_t count;
+	struct node *nodes;
+	struct value *values;
+};
+
+static const struct {
+	const char *name;
+	const char *why;
+} zeros[] = {
+	{ "MaliGPUActiveCy", "the GPU was idle" },
+	{ "MaliGPUPix", "no pixels were shaded" },
+	{ "MaliCoreActiveCy", "the shader cores were idle" },
+	{ "MaliAnyActiveCy", "the shader cores were idle" },
+};
+
+struct evaluator *evaluator_new(const struct description *description,
+				const struct settings *settings)
+{
+	struct evaluator *evaluator = xcalloc(1, sizeof(*evaluator));
+
+	inputs_init(&evaluator->inputs, description, settings);
+	return evaluator;
+}
+
+void evaluator_free(struct evaluator *evaluator)
+{
+	if (!evaluator)
+		return;
+	for (size_t i = 0; i < evaluator->count; i++) {
+		free(evaluator->nodes[i].name);
+		free(evaluator->nodes[i].why);
+		free(evaluator->nodes[i].taps);
+		expr_free(evaluator->nodes[i].formula);
+	}
+	free(evaluator->nodes);
+	free(evaluator->values);
+	free(evaluator);
+}
+
+static char *why_zero(const char *name)
+{
+	for (size_t i = 0; i < ARRAY_SIZE(zeros); i++) {
+		if (!strcmp(zeros[i].name, name))
+			return xstrdup(zeros[i].why);
+	}
+	return xasprintf("%s is 0", name);
+}
+
+/* A log may list one PMU's event twice, under two spellings. */
+static bool taps_pmu(const struct node *node, const char *label)
+{
+	for (size_t i = 0; i < node->nr_taps; i++) {
+		if (!strncmp(node->taps[i].counter->label, label, strcspn(label, "/") + 1))
+			return true;
+	}
+	return false;
+}
+
+static void bind_rate(struct node *node, const struct description *description,
+		      const struct dsu_event *event)
+{
+	bool has_dsu = false;
+
+	for (size_t i = 0; i < description->nr_sources; i++) {
+		const struct source *source = &description->sources[i];
+
+		for (size_t j = 0; source->kind == SOURCE_PMU && j < source->nr_counters; j++) {
+			const struct counter *counter = &source->counters[j];
+
+			has_dsu |= dsu_is_pmu(counter->label);
+			if (dsu_event_of_label(counter->label) != event ||
+			    taps_pmu(node, counter->label))
+				continue;
+			node->taps = array_grow(node->taps, node->nr_taps, sizeof(*node->taps));
+			node->taps[node->nr_taps++] = (struct tap){ i, counter };
+		}
+	}
+	if (node->nr_taps)
+		node->why = why_zero(event->name);
+	else if (has_dsu)
+		node->why = xasprintf("the DSU's %s (%#x) was not recorded", event->name,
+				      event->code);
+	else
+		node->why = xstrdup("the capture has no DSU counters");
+}
+
+static void bind_counter(struct node *node, const struct inputs *inputs,
+			 const struct definition *definition)
+{
+	const struct counter like = { .config = definition->config };
+
+	node->counter = source_find(&inputs->description->sources[inputs->mali], &like);
+	node->shift = definition->shift;
+	node->why = node->counter ? why_zero(definition->name) :
+				    xasprintf("%s was not recorded", definition->name);
+}
+
+static int resolve(void *evaluator, const char *name)
+{
+	return evaluator_add(evaluator, name);
+}
+
+static int bind(struct node *node, struct evaluator *evaluator, const char *name)
+{
+	const struct inputs *inputs = &evaluator->inputs;
+	const struct definition *definition = catalog_find(name, inputs->no_gpu ? "" : inputs->set);
+	const struct dsu_event *event = catalog_rate_event(name);
+
+	node->input = input_by_name(name);
+	if (node->input)
+		return 0;
+
+	if (event) {
+		bind_rate(node, inputs->description, event);
+	} else if (definition && definition->formula) {
+		node->formula = expr_parse(definition->formula, resolve, evaluator);
+		if (!node->formula)
+			return -1;
+		node->why = why_zero(name);
+	} else if (definition) {
+		bind_counter(node, inputs, definition);
+	} else if (!catalog_find(name, NULL)) {
+		return fail_unknown_metric(name);
+	} else if (inputs->no_gpu) {
+		node->why = xstrdup(inputs->no_gpu);
+	} else {
+		node->why = xasprintf("%s has no %s", gpu_by_id(inputs->description->gpu.id)->name,
+				      name);
+	}
+	return 0;
+}
+
+int evaluator_add(struct evaluator *evaluator, const char *name)
+{
+	struct node node = { 0 };
+
+	for (size_t i = 0; i < evaluator->count; i++) {
+		if (!strcmp(evaluator->nodes[i].name, name))
+			return (int)i;
+	}
+	if (bind(&node, evaluator, name))
+		return -1;
+	node.name = xstrdup(name);
+	evaluator->nodes = array_grow(evaluator->nodes, evaluator->count, sizeof(node));
+	evaluator->values = array_grow(evaluator->values, evaluator->count, sizeof(struct value));
+	evaluator->nodes[evaluator->count] = node;
+	return (int)evaluator->count++;
+}
+
+static struct value sum_of_rates(const struct node *node, const struct window *window)
+{
+	double rate = 0;
+
+	for (size_t i = 0; i < node->nr_taps; i++) {
+		const struct tally *tally = &window->tallies[node->taps[i].source];
+		uint64_t counted_ns = tally_counted_ns(tally);
+
+		if (!counted_ns)
+			return null_value(tally_why_empty(tally));
+		rate += (double)tally_count(tally, node->taps[i].counter) / seconds(counted_ns);
+	}
+	return (struct value){ rate, node->why };
+}
+
+static struct value mali_count(const struct node *node, const struct tally *tally)
+{
+	if (!tally_counted_ns(tally))
+		return null_value(tally_why_empty(tally));
+	return (struct value){ ldexp((double)tally_count(tally, node->counter), (int)node->shift),
+			       node->why };
+}
+
+static struct value evaluate(const struct evaluator *evaluator, const struct node *node,
+			     const struct window *window)
+{
+	if (node->formula) {
+		struct value value = expr_evaluate(node->formula, evaluator->values);
+
+		return is_null(value) ? value : (struct value){ value.number, node->why };
+	}
+	if (node->counter)
+		return mali_count(node, &window->tallies[evaluator->inputs.mali]);
+	if (node->input)
+		return node->input(&evaluator->inputs, window);
+	return node->nr_taps ? sum_of_rates(node, window) : null_value(node->why);
+}
+
+const struct value *evaluator_run(struct evaluator *evaluator, const struct window *window)
+{
+	for (size_t i = 0; i < evaluator->count; i++)
+		evaluator->values[i] = evaluate(evaluator, &evaluator->nodes[i], window);
+	return evaluator->values;
+}

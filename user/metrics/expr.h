@@ -1,0 +1,41 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/*
+ * The formula language: + - * /, parentheses, decimal numbers, min() and max(),
+ * and names. A call such as rate(bus_access) is one name to the resolver.
+ */
+#ifndef METRICS_EXPR_H
+#define METRICS_EXPR_H
+
+#include <math.h>
+
+#include "base/macros.h"
+
+/*
+ * A number, or null with a reason. A zero may carry a reason too, which
+ * becomes that of a division by it.
+ */
+struct value {
+	double number;
+	const char *why;
+};
+
+static inline struct value null_value(const char *why)
+{
+	return (struct value){ NAN, why };
+}
+
+static inline bool is_null(struct value value)
+{
+	return isnan(value.number);
+}
+
+/* Gives the name's index among the values, or fails. */
+typedef int expr_resolver(void *context, const char *name);
+
+struct expr;
+
+struct expr *expr_parse(const char *text, expr_resolver *resolve, void *context);
+struct value expr_evaluate(const struct expr *expr, const struct value *values);
+void expr_free(struct expr *expr);
+
+#endif

@@ -1,0 +1,95 @@
+// SPDX-License-Identifier: GPL-2.0
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/alloc.h"
+#include "base/error.h"
+#include "base/table.h"
+#include "base/text.h"
+#include "metrics/gpu.h"
+
+EMBED_TEXT(gpus_table, "user/metrics/tables/gpus.tsv");
+
+#define WIDE_ID_MARK 0xf
+
+const struct gpu_model *gpu_models(void)
+{
+	enum {
+		NAME,
+		ID,
+		MASK,
+		SET,
+		OTHER_NAME,
+		FIELDS
+	};
+	static struct gpu_model *models;
+	const char *row[FIELDS];
+	char *text = gpus_table;
+	size_t count = 0;
+
+	if (models)
+		return models;
+	while (table_next_row(&text, row, FIELDS)) {
+		models = array_grow(models, count, sizeof(*models));
+		models[count++] = (struct gpu_model){
+			.name = row[NAME],
+			.other_name = row[OTHER_NAME],
+			.set = row[SET],
+			.product = (uint32_t)strtoul(row[ID], NULL, 0),
+			.mask = (uint32_t)strtoul(row[MASK], NULL, 0),
+		};
+	}
+	models = array_grow(models, count, sizeof(*models));
+	return models;
+}
+
+/* A 64-bit GPU_ID keeps the architecture in bits 63:56 and the product in 39:32. */
+static uint32_t product_id(uint64_t id)
+{
+	if ((id >> 28 & 0xf) == WIDE_ID_MARK)
+		return (uint32_t)(id >> 56 << 12 | (id >> 32 & 0xff));
+	return id >> 16 & 0xffff;
+}
+
+const struct gpu_model *gpu_by_id(uint64_t id)
+{
+	uint32_t product = product_id(id);
+
+	for (const struct gpu_model *model = gpu_models(); model->name; model++) {
+		/* Bits above the mask belong to an architecture that no row can name. */
+		if (product <= UINT16_MAX && (product & model->mask) == model->product)
+			return model;
+	}
+	return NULL;
+}
+
+/* The brand in front, such as "Mali-", is optional. */
+static bool is_called(const char *full_name, const char *name)
+{
+	return full_name && (!strcasecmp(full_name, name) ||
+			     !strcasecmp(full_name + strcspn(full_name, "- ") + 1, name));
+}
+
+const struct gpu_model *gpu_by_name(const char *name)
+{
+	char known[1024] = "";
+
+	for (const struct gpu_model *model = gpu_models(); model->name; model++) {
+		if (!model->set)
+			continue;
+		if (is_called(model->name, name) || is_called(model->other_name, name) ||
+		    !strcasecmp(model->set, name))
+			return model;
+		if (!strstr(known, model->name))
+			text_append_item(known, sizeof(known), model->name);
+	}
+	error_set_usage("there are no counters for a GPU called '%s'; choose from %s", name, known);
+	return NULL;
+}
+
+const char *gpu_set(uint64_t id)
+{
+	const struct gpu_model *model = gpu_by_id(id);
+
+	return model && model->set ? model->set : "";
+}

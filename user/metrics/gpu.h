@@ -1,0 +1,27 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* The Mali models that the tables know. */
+#ifndef METRICS_GPU_H
+#define METRICS_GPU_H
+
+#include "base/macros.h"
+
+/* @set names its counters in the other tables, and is NULL if it has none. */
+struct gpu_model {
+	const char *name;
+	const char *other_name;
+	const char *set;
+	uint32_t product;
+	uint32_t mask;
+};
+
+/* Ends with an entry that has no name. */
+const struct gpu_model *gpu_models(void);
+
+/* By the GPU_ID register; NULL if unknown. */
+const struct gpu_model *gpu_by_id(uint64_t id);
+/* By "Mali-G715", "g715" or the like. It fails with the list of names. */
+const struct gpu_model *gpu_by_name(const char *name);
+/* The counter set for a GPU_ID, or "" if there is none. */
+const char *gpu_set(uint64_t id);
+
+#endif

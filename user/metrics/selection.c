@@ -1,0 +1,158 @@
+// SPDX-License-Identifier: GPL-2.0
+#include <ctype.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/alloc.h"
+#include "base/error.h"
+#include "base/text.h"
+#include "metrics/selection.h"
+
+#define KEY_SIZE 64
+#define SUGGESTIONS 3
+
+/* A name with its case, spaces and punctuation gone. */
+struct key {
+	char text[KEY_SIZE];
+};
+
+static struct key key_of(const char *name)
+{
+	struct key key = { "" };
+
+	for (size_t length = 0; name && *name && length < KEY_SIZE - 1; name++) {
+		if (!ispunct((unsigned char)*name) && *name != ' ')
+			key.text[length++] = (char)tolower((unsigned char)*name);
+	}
+	return key;
+}
+
+void selection_add(struct selection *selection, const char *name)
+{
+	for (size_t i = 0; i < selection->count; i++) {
+		if (!strcmp(selection->names[i], name))
+			return;
+	}
+	selection->names = array_grow(selection->names, selection->count, sizeof(name));
+	selection->names[selection->count++] = name;
+}
+
+void selection_add_headline(struct selection *selection)
+{
+	for (const struct definition *entry = catalog(); entry->kind == DEFINED_HEADLINE; entry++)
+		selection_add(selection, entry->name);
+}
+
+static void add_all(struct selection *selection, const char *set)
+{
+	selection_add_headline(selection);
+	for (const struct definition *entry = catalog(); entry->name; entry++) {
+		if (definition_applies(entry, set))
+			selection_add(selection, entry->name);
+	}
+}
+
+/* Levenshtein's distance */
+static size_t distance(const char *a, const char *b)
+{
+	size_t row[KEY_SIZE], length = strlen(b);
+
+	for (size_t j = 0; j <= length; j++)
+		row[j] = j;
+	for (; *a; a++) {
+		size_t diagonal = row[0]++;
+
+		for (size_t j = 1; j <= length; j++) {
+			size_t replace = diagonal + (*a != b[j - 1]);
+
+			diagonal = row[j];
+			row[j] = MIN(replace, MIN(row[j], row[j - 1]) + 1);
+		}
+	}
+	return row[length];
+}
+
+static size_t distance_to(const struct definition *definition, const char *name)
+{
+	size_t nearest = distance(key_of(name).text, key_of(definition->name).text);
+
+	if (definition->perfdog_name)
+		nearest = MIN(nearest,
+			      distance(key_of(name).text, key_of(definition->perfdog_name).text));
+	return nearest;
+}
+
+int fail_unknown_metric(const char *name)
+{
+	size_t farthest = strlen(key_of(name).text) / 3 + 1;
+	struct selection near = { 0 };
+	char list[256] = "";
+
+	for (size_t limit = 0; limit <= farthest; limit++) {
+		for (const struct definition *entry = catalog(); entry->name; entry++) {
+			if (near.count < SUGGESTIONS && distance_to(entry, name) == limit)
+				selection_add(&near, entry->name);
+		}
+	}
+	for (size_t i = 0; i < near.count; i++)
+		text_append_item(list, sizeof(list), near.names[i]);
+	selection_free(&near);
+	if (!*list)
+		return fail_usage("unknown metric '%s'; soctap list shows them all", name);
+	return fail_usage("unknown metric '%s'; did you mean %s? soctap list shows them all", name,
+			  list);
+}
+
+static int add_named(struct selection *selection, const char *name, const char *set)
+{
+	const struct definition *exact = catalog_find(name, NULL);
+	bool found = false;
+
+	if (exact) {
+		selection_add(selection, exact->name);
+		return 0;
+	}
+	if (!strcasecmp(name, "all")) {
+		add_all(selection, set);
+		return 0;
+	}
+	/* One of PerfDog's names can mean two metrics: its own definition and Arm's. */
+	for (const struct definition *entry = catalog(); entry->name; entry++) {
+		if (!distance_to(entry, name)) {
+			selection_add(selection, entry->name);
+			found = true;
+		}
+	}
+	return found ? 0 : fail_unknown_metric(name);
+}
+
+int selection_parse(struct selection *selection, const char *list, const char *set)
+{
+	char *copy = xstrdup(list), *rest = copy;
+	bool named = false;
+	int err = 0;
+
+	while (rest && !err) {
+		const char *name = strsep(&rest, ",");
+
+		name += strspn(name, " ");
+		named |= *name != '\0';
+		err = *name ? add_named(selection, name, set) : 0;
+	}
+	free(copy);
+	return named ? err : fail_usage("no metric was named; soctap list shows them all");
+}
+
+void selection_free(struct selection *selection)
+{
+	free(selection->names);
+	*selection = (struct selection){ 0 };
+}
+
+bool definition_mentions(const struct definition *definition, const char *word)
+{
+	struct key wanted = key_of(word);
+
+	return strstr(key_of(definition->name).text, wanted.text) ||
+	       strstr(key_of(definition->perfdog_name).text, wanted.text);
+}

@@ -1,0 +1,28 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* A list of metrics, as the user names them. */
+#ifndef METRICS_SELECTION_H
+#define METRICS_SELECTION_H
+
+#include "metrics/catalog.h"
+
+/* The names point into the catalog, and each is there once. */
+struct selection {
+	size_t count;
+	const char **names;
+};
+
+void selection_add(struct selection *selection, const char *name);
+void selection_add_headline(struct selection *selection);
+/*
+ * Adds names that are separated by commas, in any letter case, PerfDog's too.
+ * "all" is all that @set has. An unknown name fails, with the nearest ones.
+ */
+int selection_parse(struct selection *selection, const char *list, const char *set);
+void selection_free(struct selection *selection);
+
+/* Whether @word is in one of its names, in any letter case and whatever the spacing. */
+bool definition_mentions(const struct definition *definition, const char *word);
+/* Fails for the unknown @name, and suggests the nearest ones. */
+int fail_unknown_metric(const char *name);
+
+#endif

@@ -1,0 +1,162 @@
+// SPDX-License-Identifier: GPL-2.0
+#include <stdlib.h>
+
+#include "base/alloc.h"
+#include "base/error.h"
+#include "base/units.h"
+#include "metrics/gpu.h"
+#include "metrics/summary.h"
+
+/* Bounds the work that a damaged time stamp or a slip in --every can cause. */
+#define MAX_WINDOWS 100000000
+
+static int choose_span(struct summary *summary, const struct summary_request *request)
+{
+	uint64_t length_ns = summary->capture->end_ns - summary->capture->start_ns;
+
+	if (request->to_ns && request->to_ns <= request->from_ns)
+		return fail_usage("--to must be later than --from");
+	if (request->from_ns && request->from_ns >= length_ns)
+		return fail_usage("--from %s is past the end; the capture is %s long",
+				  duration(request->from_ns).text, duration(length_ns).text);
+	summary->whole.start_ns = request->from_ns;
+	summary->whole.end_ns = request->to_ns ? MIN(request->to_ns, length_ns) : length_ns;
+	summary->window_ns = request->every_ns ? request->every_ns : DEFAULT_WINDOW_NS;
+	if ((summary->whole.end_ns - summary->whole.start_ns) / summary->window_ns > MAX_WINDOWS)
+		return fail_usage("that makes over %d windows; give a longer --every, or --to",
+				  MAX_WINDOWS);
+	return 0;
+}
+
+int summary_init(struct summary *summary, struct capture *capture,
+		 const struct selection *selection, const struct summary_request *request)
+{
+	const char *set = gpu_set(capture->description.gpu.id);
+
+	*summary = (struct summary){
+		.capture = capture,
+		.settings = request->settings,
+		.evaluator = evaluator_new(&capture->description, &request->settings),
+		.nr_figures = selection->count,
+		.figures = xcalloc(selection->count, sizeof(struct figure)),
+	};
+	summary->settings.beat_bytes = settings_beat_bytes(&request->settings,
+							   &capture->description);
+	window_init(&summary->whole, &capture->description);
+	for (size_t i = 0; i < selection->count; i++) {
+		const struct definition *definition = catalog_find(selection->names[i], set);
+		struct figure *figure = &summary->figures[i];
+
+		figure->name = selection->names[i];
+		figure->index = evaluator_add(summary->evaluator, figure->name);
+		if (figure->index < 0)
+			return -1;
+		figure->unit = (definition ? definition : catalog_find(figure->name, NULL))->unit;
+	}
+	return choose_span(summary, request);
+}
+
+static void evaluate(struct summary *summary, const struct window *window)
+{
+	const struct value *values = evaluator_run(summary->evaluator, window);
+
+	for (size_t i = 0; i < summary->nr_figures; i++)
+		summary->figures[i].value = values[summary->figures[i].index];
+}
+
+static int take_window(void *context, const struct window *window)
+{
+	struct summary *summary = context;
+
+	evaluate(summary, window);
+	for (size_t i = 0; i < summary->nr_figures; i++) {
+		struct figure *figure = &summary->figures[i];
+
+		if (!is_null(figure->value))
+			spread_add(&figure->spread, figure->value.number);
+	}
+	return summary->on_window ? summary->on_window(summary->context, window) : 0;
+}
+
+int summary_run(struct summary *summary)
+{
+	const struct window_sink sink = { summary->window_ns, take_window, summary };
+
+	if (windows_walk(summary->capture, &summary->whole, &sink, 1))
+		return -1;
+	evaluate(summary, &summary->whole);
+	return 0;
+}
+
+void summary_free(struct summary *summary)
+{
+	for (size_t i = 0; i < summary->nr_figures; i++)
+		spread_free(&summary->figures[i].spread);
+	free(summary->figures);
+	window_free(&summary->whole, &summary->capture->description);
+	evaluator_free(summary->evaluator);
+}
+
+uint64_t summary_samples(const struct summary *summary)
+{
+	const struct description *description = &summary->capture->description;
+	uint64_t samples = 0;
+
+	for (size_t i = 0; i < description->nr_sources; i++) {
+		if (description->sources[i].kind != SOURCE_GPU_CLOCK)
+			samples = MAX(samples, summary->whole.tallies[i].samples);
+	}
+	return samples;
+}
+
+uint64_t summary_lost(const struct summary *summary)
+{
+	const struct description *description = &summary->capture->description;
+	uint64_t lost = 0;
+
+	for (size_t i = 0; i < description->nr_sources; i++) {
+		if (description->sources[i].kind != SOURCE_GPU_CLOCK)
+			lost += summary->whole.tallies[i].lost;
+	}
+	return lost;
+}
+
+bool figure_has_series(const struct summary *summary, const struct figure *figure)
+{
+	return figure->spread.count > 1 && summary_samples(summary) > 1;
+}
+
+/* Returns false for what reports leave out: context, and slots that Arm does not publish. */
+static bool name_counter(struct shown_counter *shown, const char *set)
+{
+	const struct definition *definition;
+
+	shown->name = shown->counter->label;
+	shown->shift = 0;
+	if (shown->source->kind != SOURCE_MALI || !*set)
+		return shown->source->kind <= SOURCE_MALI;
+	definition = catalog_find_counter(shown->counter->config, set);
+	if (definition) {
+		shown->name = definition->name;
+		shown->shift = definition->shift;
+	}
+	return definition;
+}
+
+bool next_counter(struct shown_counter *shown, const struct description *description,
+		  const struct window *window)
+{
+	size_t i = shown->source ? (size_t)(shown->source - description->sources) : 0;
+	size_t j = shown->source ? (size_t)(shown->counter - shown->source->counters) + 1 : 0;
+
+	for (; i < description->nr_sources; i++, j = 0) {
+		shown->source = &description->sources[i];
+		shown->tally = &window->tallies[i];
+		for (; j < shown->source->nr_counters; j++) {
+			shown->counter = &shown->source->counters[j];
+			if (name_counter(shown, gpu_set(description->gpu.id)))
+				return true;
+		}
+	}
+	return false;
+}

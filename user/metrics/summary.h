@@ -1,0 +1,67 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* The chosen metrics over a span of a capture: whole, and window by window. */
+#ifndef METRICS_SUMMARY_H
+#define METRICS_SUMMARY_H
+
+#include "metrics/evaluator.h"
+#include "metrics/selection.h"
+#include "metrics/spread.h"
+
+#define DEFAULT_WINDOW_NS (100 * NS_PER_MS)
+
+/* Times are from the capture's start. @to_ns and @every_ns are 0 if not given. */
+struct summary_request {
+	uint64_t from_ns;
+	uint64_t to_ns;
+	uint64_t every_ns;
+	struct settings settings;
+};
+
+/* @value is that of the window in hand, and in the end that of the whole span. */
+struct figure {
+	const char *name;
+	const char *unit;
+	int index;
+	struct value value;
+	struct spread spread;
+};
+
+/* @on_window is optional, and is called with the figures of each window. */
+struct summary {
+	struct capture *capture;
+	struct settings settings;
+	struct evaluator *evaluator;
+	uint64_t window_ns;
+	struct window whole;
+	size_t nr_figures;
+	struct figure *figures;
+	int (*on_window)(void *context, const struct window *window);
+	void *context;
+};
+
+/* To be freed even after a failure. */
+int summary_init(struct summary *summary, struct capture *capture,
+		 const struct selection *selection, const struct summary_request *request);
+int summary_run(struct summary *summary);
+void summary_free(struct summary *summary);
+
+/* Ticks in the span, and records that were lost from all sources. */
+uint64_t summary_samples(const struct summary *summary);
+uint64_t summary_lost(const struct summary *summary);
+/* Whether p95 and the peak mean anything. */
+bool figure_has_series(const struct summary *summary, const struct figure *figure);
+
+/* A counter as reports show it: a Mali's by Arm's name, and multiplied by 2^@shift. */
+struct shown_counter {
+	const char *name;
+	const struct source *source;
+	const struct counter *counter;
+	const struct tally *tally;
+	unsigned int shift;
+};
+
+/* Steps through the counters of a window. @shown starts zeroed. */
+bool next_counter(struct shown_counter *shown, const struct description *description,
+		  const struct window *window);
+
+#endif

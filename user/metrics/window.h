@@ -1,0 +1,54 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/*
+ * Cuts a capture into windows of time. A sample that straddles an edge is
+ * shared out in proportion, in whole counts, so windows add up exactly.
+ */
+#ifndef METRICS_WINDOW_H
+#define METRICS_WINDOW_H
+
+#include "capture/reader.h"
+
+/*
+ * What one source counted in a window.
+ *
+ * @samples:    those that ended in it
+ * @covered_ns: the time that its samples span, gaps included
+ */
+struct tally {
+	uint64_t samples;
+	uint64_t lost;
+	uint64_t covered_ns;
+	uint64_t gap_ns[GAP_KINDS];
+	uint64_t *counts;
+};
+
+/* Times are from the start of the capture. There is a tally for each source. */
+struct window {
+	uint64_t start_ns;
+	uint64_t end_ns;
+	struct tally *tallies;
+};
+
+void window_init(struct window *window, const struct description *description);
+void window_free(struct window *window, const struct description *description);
+void window_add(struct window *sum, const struct window *part,
+		const struct description *description);
+
+uint64_t tally_counted_ns(const struct tally *tally);
+/* The sum of a counter's instances. */
+uint64_t tally_count(const struct tally *tally, const struct counter *counter);
+/* Why nothing was counted. */
+const char *tally_why_empty(const struct tally *tally);
+
+/* Takes windows of @length_ns in turn. A last sliver joins the window before it. */
+struct window_sink {
+	uint64_t length_ns;
+	int (*take)(void *context, const struct window *window);
+	void *context;
+};
+
+/* Reads the span of @whole in one pass, which fills @whole and feeds every sink. */
+int windows_walk(struct capture *capture, struct window *whole, const struct window_sink *sinks,
+		 size_t nr_sinks);
+
+#endif

@@ -1,0 +1,213 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * One object. The series and the marks can be of any length, so the outer
+ * braces are printed here and Jansson prints each piece inside them.
+ */
+#include "base/alloc.h"
+#include "base/text.h"
+#include "base/units.h"
+#include "metrics/gpu.h"
+#include "report/report.h"
+
+#define DUMP_FLAGS (JSON_ENCODE_ANY | JSON_REAL_PRECISION(15))
+
+static void print(const struct report *report, json_t *value)
+{
+	json_dumpf(allocated(value), report->out, DUMP_FLAGS);
+	json_decref(value);
+}
+
+static void print_member(const struct report *report, const char *key, json_t *value)
+{
+	fprintf(report->out, "\"%s\": ", key);
+	print(report, value);
+	fputs(",\n ", report->out);
+}
+
+/* Jansson's integers stop at 2^63. */
+static json_t *count(uint64_t value, unsigned int shift)
+{
+	if (value <= (uint64_t)INT64_MAX >> shift)
+		return json_integer((json_int_t)(value << shift));
+	return json_real(ldexp((double)value, (int)shift));
+}
+
+static json_t *number(double value)
+{
+	const double largest_exact_integer = 0x1p53;
+
+	if (value == floor(value) && fabs(value) <= largest_exact_integer)
+		return json_integer((json_int_t)value);
+	return json_real(value);
+}
+
+static json_t *figure_to_json(const struct figure *figure)
+{
+	if (is_null(figure->value))
+		return json_pack("{s:n, s:s, s:s}", "value", "unit", figure->unit, "why",
+				 figure->value.why);
+	return json_pack("{s:o, s:s}", "value", number(figure->value.number), "unit", figure->unit);
+}
+
+static json_t *metrics_to_json(const struct summary *summary, bool with_spread)
+{
+	json_t *metrics = json_object();
+
+	for (size_t i = 0; i < summary->nr_figures; i++) {
+		const struct figure *figure = &summary->figures[i];
+		json_t *object = figure_to_json(figure);
+
+		if (with_spread && figure_has_series(summary, figure)) {
+			json_object_set_new(object, "p95",
+					    number(spread_percentile(&figure->spread, 95)));
+			json_object_set_new(object, "peak",
+					    number(spread_percentile(&figure->spread, 100)));
+		}
+		json_object_set_new(metrics, figure->name, object);
+	}
+	return metrics;
+}
+
+static void set_by_name(json_t *object, const char *name, json_t *value)
+{
+	json_t *key = text_to_json(name);
+
+	json_object_set_new(object, json_string_value(key), value);
+	json_decref(key);
+}
+
+static json_t *counters_to_json(const struct summary *summary)
+{
+	struct shown_counter shown = { 0 };
+	json_t *counters = json_object();
+
+	while (next_counter(&shown, &summary->capture->description, &summary->whole))
+		set_by_name(counters, shown.name,
+			    tally_counted_ns(shown.tally) ?
+				    count(tally_count(shown.tally, shown.counter), shown.shift) :
+				    json_null());
+	return counters;
+}
+
+static json_t *instances_to_json(const struct summary *summary)
+{
+	struct shown_counter shown = { 0 };
+	json_t *instances = json_object();
+
+	while (next_counter(&shown, &summary->capture->description, &summary->whole)) {
+		json_t *counts;
+
+		if (shown.counter->instances == 1 || !tally_counted_ns(shown.tally))
+			continue;
+		counts = json_array();
+		for (uint32_t i = 0; i < shown.counter->instances; i++)
+			json_array_append_new(counts,
+					      count(shown.tally->counts[shown.counter->column + i],
+						    shown.shift));
+		set_by_name(instances, shown.name, counts);
+	}
+	return instances;
+}
+
+static json_t *source_to_json(const struct source *source, const struct tally *tally)
+{
+	json_t *gaps = json_object();
+
+	for (int gap = 0; gap < GAP_KINDS; gap++) {
+		if (tally->gap_ns[gap])
+			json_object_set_new(gaps, gap_name(gap),
+					    json_real(seconds(tally->gap_ns[gap])));
+	}
+	return json_pack("{s:o, s:o, s:o, s:f, s:o, s:o*}", "name", text_to_json(source->name),
+			 "samples", count(tally->samples, 0), "lost", count(tally->lost, 0),
+			 "counted_s", seconds(tally_counted_ns(tally)), "gaps_s", gaps,
+			 "scaled_from",
+			 source->scaled_from ? json_real(source->scaled_from) : NULL);
+}
+
+static json_t *sources_to_json(const struct summary *summary)
+{
+	const struct description *description = &summary->capture->description;
+	json_t *sources = json_array();
+
+	for (size_t i = 0; i < description->nr_sources; i++)
+		json_array_append_new(sources, source_to_json(&description->sources[i],
+							      &summary->whole.tallies[i]));
+	return sources;
+}
+
+static json_t *gpu_to_json(const struct gpu_facts *gpu)
+{
+	const struct gpu_model *model = gpu_by_id(gpu->id);
+
+	if (!gpu->id)
+		return json_null();
+	return json_pack("{s:s?, s:o, s:i, s:I, s:I, s:o}", "name", model ? model->name : NULL,
+			 "id", json_sprintf("%#llx", (unsigned long long)gpu->id), "cores",
+			 __builtin_popcountll(gpu->core_mask), "l2_slices",
+			 (json_int_t)gpu->l2_slices, "bus_bytes", (json_int_t)gpu->bus_bytes,
+			 "driver", text_to_json(gpu->driver));
+}
+
+static int print_marks(const struct report *report)
+{
+	struct chunk_cursor cursor = capture_chunks(report->summary.capture);
+	struct mark mark;
+	int found;
+
+	fputs("\"marks\": [", report->out);
+	for (bool first = true; (found = report_next_mark(report, &cursor, &mark)) > 0;
+	     first = false) {
+		fputs(first ? "\n  " : ",\n  ", report->out);
+		print(report,
+		      json_pack("{s:f, s:s, s:o, s:o*}", "time_s", seconds(mark.time_ns), "kind",
+				mark_kind_name(mark.kind), "text", text_to_json(mark.text),
+				"lost_before", mark.lost ? count(mark.lost, 0) : NULL));
+	}
+	fputs("]", report->out);
+	chunk_cursor_free(&cursor);
+	return found;
+}
+
+static void json_begin(struct report *report)
+{
+	fputs(report->series ? "{\"series\": [" : "{", report->out);
+}
+
+static void json_window(struct report *report, const struct window *window)
+{
+	fputs(report->nr_windows ? ",\n  " : "\n  ", report->out);
+	print(report, json_pack("{s:f, s:f, s:o}", "start_s", seconds(window->start_ns), "end_s",
+				seconds(window->end_ns), "metrics",
+				metrics_to_json(&report->summary, false)));
+}
+
+static int json_end(struct report *report)
+{
+	const struct summary *summary = &report->summary;
+	const struct description *description = &summary->capture->description;
+
+	if (report->series)
+		fputs("],\n ", report->out);
+	print_member(report, "duration_s",
+		     json_real(seconds(summary->whole.end_ns - summary->whole.start_ns)));
+	print_member(report, "samples", count(summary_samples(summary), 0));
+	print_member(report, "lost", count(summary_lost(summary), 0));
+	print_member(report, "emulated", json_boolean(description->emulated));
+	print_member(report, "whole", json_boolean(summary->capture->whole));
+	print_member(report, "origin", text_to_json(description->origin));
+	print_member(report, "device", text_to_json(description->device));
+	print_member(report, "kernel", text_to_json(description->kernel));
+	print_member(report, "gpu", gpu_to_json(&description->gpu));
+	print_member(report, "bytes_per_beat", number(summary->settings.beat_bytes));
+	print_member(report, "sources", sources_to_json(summary));
+	print_member(report, "counters", counters_to_json(summary));
+	print_member(report, "instances", instances_to_json(summary));
+	print_member(report, "metrics", metrics_to_json(summary, true));
+	if (print_marks(report))
+		return -1;
+	fputs("}\n", report->out);
+	return 0;
+}
+
+const struct report_format json_format = { "json", json_begin, json_window, json_end };

@@ -1,0 +1,76 @@
+// SPDX-License-Identifier: GPL-2.0
+#include <errno.h>
+
+#include "base/error.h"
+#include "base/text.h"
+#include "base/units.h"
+#include "report/report.h"
+
+static const struct report_format *const formats[] = { &text_format, &json_format, &csv_format };
+
+struct writing {
+	struct report *report;
+	const struct report_format *format;
+};
+
+const struct report_format *report_format_by_name(const char *name)
+{
+	char known[128] = "";
+
+	for (size_t i = 0; i < ARRAY_SIZE(formats); i++) {
+		if (!strcasecmp(formats[i]->name, name))
+			return formats[i];
+		text_append_item(known, sizeof(known), formats[i]->name);
+	}
+	error_set_usage("unknown format '%s'; choose from %s", name, known);
+	return NULL;
+}
+
+static int check_output(FILE *out)
+{
+	return ferror(out) ? fail("cannot write the report: %s; make room, or write it elsewhere",
+				  strerror(errno)) :
+			     0;
+}
+
+static int write_window(void *context, const struct window *window)
+{
+	const struct writing *writing = context;
+
+	writing->format->window(writing->report, window);
+	writing->report->nr_windows++;
+	return check_output(writing->report->out);
+}
+
+int report_write(struct report *report, const struct report_format *format)
+{
+	struct writing writing = { report, format };
+	struct summary *summary = &report->summary;
+
+	summary->on_window = report->series ? write_window : NULL;
+	summary->context = &writing;
+	format->begin(report);
+	if (summary_run(summary) || format->end(report))
+		return -1;
+	fflush(report->out);
+	/* Allow for a last sample that was cut short, and for jitter. */
+	if (report->nr_windows > 2 * summary_samples(summary) + 1)
+		warning("--every %s is finer than the samples, so the series is interpolated",
+			duration(summary->window_ns).text);
+	return check_output(report->out);
+}
+
+int report_next_mark(const struct report *report, struct chunk_cursor *cursor, struct mark *mark)
+{
+	const struct capture *capture = report->summary.capture;
+	const struct window *span = &report->summary.whole;
+	int found;
+
+	while ((found = marks_next(cursor, mark)) > 0) {
+		mark->time_ns = MIN(MAX(mark->time_ns, capture->start_ns), capture->end_ns) -
+				capture->start_ns;
+		if (mark->time_ns >= span->start_ns && mark->time_ns <= span->end_ns)
+			break;
+	}
+	return found;
+}

@@ -1,0 +1,34 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+#ifndef REPORT_REPORT_H
+#define REPORT_REPORT_H
+
+#include <stdio.h>
+
+#include "metrics/summary.h"
+
+/* @series: --every was given */
+struct report {
+	FILE *out;
+	struct summary summary;
+	bool series;
+	uint64_t nr_windows;
+};
+
+/* Output streams: @begin, then @window for each one of a series, then @end. */
+struct report_format {
+	const char *name;
+	void (*begin)(struct report *report);
+	void (*window)(struct report *report, const struct window *window);
+	int (*end)(struct report *report);
+};
+
+extern const struct report_format text_format, json_format, csv_format;
+
+const struct report_format *report_format_by_name(const char *name);
+/* Runs the summary and prints it. */
+int report_write(struct report *report, const struct report_format *format);
+
+/* Steps through the marks in the span, with times from the capture's start. As marks_next(). */
+int report_next_mark(const struct report *report, struct chunk_cursor *cursor, struct mark *mark);
+
+#endif

@@ -1,0 +1,223 @@
+// SPDX-License-Identifier: GPL-2.0
+/* The report for people. */
+#include <inttypes.h>
+
+#include "base/text.h"
+#include "base/units.h"
+#include "metrics/gpu.h"
+#include "report/report.h"
+#include "report/text_counters.h"
+
+#define VALUE_WIDTH 18
+#define LINE_WIDTH 88
+
+static void print_device(const struct report *report)
+{
+	const struct description *description = &report->summary.capture->description;
+	const struct gpu_facts *gpu = &description->gpu;
+	const struct gpu_model *model = gpu_by_id(gpu->id);
+	FILE *out = report->out;
+
+	if (description->emulated)
+		fputs("EMULATED: these counts are emulated; they do not come from real hardware.\n\n",
+		      out);
+	if (*description->device || *description->kernel) {
+		fputs("device   ", out);
+		print_untrusted(out, 0, *description->device ? description->device : "unknown");
+		fputs(", Linux ", out);
+		print_untrusted(out, 0, description->kernel);
+		fputc('\n', out);
+	}
+	if (gpu->id) {
+		fprintf(out, "gpu      %s, %d cores, %" PRIu32 " L2 slices, %" PRIu32 " B a beat%s",
+			model ? model->name : "unknown Mali", __builtin_popcountll(gpu->core_mask),
+			gpu->l2_slices, gpu->bus_bytes, *gpu->driver ? ", " : "");
+		print_untrusted(out, 0, gpu->driver);
+		fputc('\n', out);
+	}
+}
+
+static int column_width(const struct figure *figure)
+{
+	return MAX((int)strlen(figure->name), (int)strlen(figure->unit) + 7);
+}
+
+static void text_begin(struct report *report)
+{
+	print_device(report);
+	if (!report->series)
+		return;
+	fprintf(report->out, "\n%9s %9s", "start_s", "end_s");
+	for (size_t i = 0; i < report->summary.nr_figures; i++) {
+		const struct figure *figure = &report->summary.figures[i];
+
+		fprintf(report->out, " %*s", column_width(figure), figure->name);
+	}
+	fputc('\n', report->out);
+}
+
+static void text_window(struct report *report, const struct window *window)
+{
+	fprintf(report->out, "%9.4f %9.4f", seconds(window->start_ns), seconds(window->end_ns));
+	for (size_t i = 0; i < report->summary.nr_figures; i++) {
+		const struct figure *figure = &report->summary.figures[i];
+
+		fprintf(report->out, " %*s", column_width(figure),
+			is_null(figure->value) ? "-" :
+						 quantity(figure->value.number, figure->unit).text);
+	}
+	fputc('\n', report->out);
+}
+
+static void print_span(const struct report *report)
+{
+	const struct summary *summary = &report->summary;
+	const struct description *description = &summary->capture->description;
+	uint64_t samples = summary_samples(summary);
+	FILE *out = report->out;
+
+	fputs(report->series ? "\ncapture  " : "capture  ", out);
+	print_untrusted(out, 0, description->origin);
+	fprintf(out, ", %s", duration(summary->whole.end_ns - summary->whole.start_ns).text);
+	if (summary->whole.start_ns)
+		fprintf(out, " from %s", duration(summary->whole.start_ns).text);
+	fprintf(out, ", %" PRIu64 " sample%s", samples, samples == 1 ? "" : "s");
+	if (description->nr_sources && description->sources[0].interval_ns)
+		fprintf(out, " at %s", duration(description->sources[0].interval_ns).text);
+	fprintf(out, ", %" PRIu64 " lost\n", summary_lost(summary));
+}
+
+static void print_dsu(const struct report *report)
+{
+	const struct summary *summary = &report->summary;
+	int index = evaluator_add(summary->evaluator, "cpu_beats_per_line");
+	int bus = evaluator_add(summary->evaluator, "cpu_bus_bw");
+	const struct value *values = evaluator_run(summary->evaluator, &summary->whole);
+
+	if (is_null(values[bus]))
+		return;
+	fprintf(report->out, "dsu      %g B a beat", summary->settings.beat_bytes);
+	if (!is_null(values[index]))
+		fprintf(report->out, "; %s beats a cache line, where that width expects %g",
+			quantity(values[index].number, "ratio").text,
+			DSU_LINE_BYTES / summary->settings.beat_bytes);
+	fputc('\n', report->out);
+}
+
+static void print_figures(const struct report *report)
+{
+	const struct summary *summary = &report->summary;
+	bool any_series = false, any_value = false;
+	int width = (int)strlen("metric");
+
+	for (size_t i = 0; i < summary->nr_figures; i++) {
+		if (is_null(summary->figures[i].value))
+			continue;
+		width = MAX(width, (int)strlen(summary->figures[i].name));
+		any_series |= figure_has_series(summary, &summary->figures[i]);
+		any_value = true;
+	}
+	if (!any_value)
+		return;
+	fprintf(report->out, "\n%-*s %*s", width, "metric", VALUE_WIDTH, "mean");
+	if (any_series)
+		fprintf(report->out, " %*s %*s  (of %s windows)", VALUE_WIDTH, "p95", VALUE_WIDTH,
+			"peak", duration(summary->window_ns).text);
+	fputc('\n', report->out);
+
+	for (size_t i = 0; i < summary->nr_figures; i++) {
+		const struct figure *figure = &summary->figures[i];
+
+		if (is_null(figure->value))
+			continue;
+		fprintf(report->out, "%-*s %*s", width, figure->name, VALUE_WIDTH,
+			quantity(figure->value.number, figure->unit).text);
+		if (figure_has_series(summary, figure))
+			fprintf(report->out, " %*s %*s", VALUE_WIDTH,
+				quantity(spread_percentile(&figure->spread, 95), figure->unit).text,
+				VALUE_WIDTH,
+				quantity(spread_percentile(&figure->spread, 100), figure->unit)
+					.text);
+		fputc('\n', report->out);
+	}
+}
+
+static bool is_null_because(const struct figure *figure, const char *why)
+{
+	return is_null(figure->value) && !strcmp(figure->value.why, why);
+}
+
+/* Metrics that lack a value for the same reason share one entry. */
+static void print_null_group(const struct report *report, size_t first)
+{
+	const struct summary *summary = &report->summary;
+	const char *why = summary->figures[first].value.why;
+	int column = LINE_WIDTH;
+
+	for (size_t i = 0; i < first; i++) {
+		if (is_null_because(&summary->figures[i], why))
+			return;
+	}
+	fprintf(report->out, "\nno value: %s", why);
+	for (size_t i = first; i < summary->nr_figures; i++) {
+		const char *name = summary->figures[i].name;
+
+		if (!is_null_because(&summary->figures[i], why))
+			continue;
+		if (column + (int)strlen(name) >= LINE_WIDTH)
+			column = fprintf(report->out, "\n ");
+		column += fprintf(report->out, " %s", name);
+	}
+}
+
+static void print_nulls(const struct report *report)
+{
+	bool any = false;
+
+	for (size_t i = 0; i < report->summary.nr_figures; i++) {
+		if (is_null(report->summary.figures[i].value)) {
+			print_null_group(report, i);
+			any = true;
+		}
+	}
+	if (any)
+		fputc('\n', report->out);
+}
+
+static int print_marks(const struct report *report)
+{
+	struct chunk_cursor cursor = capture_chunks(report->summary.capture);
+	struct mark mark;
+	int found;
+
+	for (bool first = true; (found = report_next_mark(report, &cursor, &mark)) > 0;
+	     first = false) {
+		if (first)
+			fputs("\nmarks\n", report->out);
+		if (mark.lost)
+			fprintf(report->out, "  (%" PRIu64 " lost)\n", mark.lost);
+		fprintf(report->out, "%10.4f s  %-6s", seconds(mark.time_ns),
+			mark.kind == MARK_INSTANT ? "" : mark_kind_name(mark.kind));
+		print_untrusted(report->out, 0, mark.text);
+		fputc('\n', report->out);
+	}
+	chunk_cursor_free(&cursor);
+	return found;
+}
+
+static int text_end(struct report *report)
+{
+	const struct description *description = &report->summary.capture->description;
+	const struct window *whole = &report->summary.whole;
+
+	print_span(report);
+	print_dsu(report);
+	print_gaps(report->out, description, whole);
+	print_figures(report);
+	print_nulls(report);
+	print_counters(report->out, description, whole, !*gpu_set(description->gpu.id));
+	print_instances(report->out, description, whole);
+	return print_marks(report);
+}
+
+const struct report_format text_format = { "text", text_begin, text_window, text_end };

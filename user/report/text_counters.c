@@ -1,0 +1,117 @@
+// SPDX-License-Identifier: GPL-2.0
+#include <inttypes.h>
+#include <stdlib.h>
+
+#include "base/text.h"
+#include "base/units.h"
+#include "metrics/summary.h"
+#include "report/text_counters.h"
+
+#define NAME_WIDTH 34
+
+void print_untrusted(FILE *out, int width, const char *text)
+{
+	char *safe = text_for_terminal(text);
+
+	fprintf(out, "%-*s", width, safe);
+	free(safe);
+}
+
+static void print_counter(FILE *out, const struct shown_counter *shown)
+{
+	uint64_t counted_ns = tally_counted_ns(shown->tally);
+	double count = ldexp((double)tally_count(shown->tally, shown->counter), (int)shown->shift);
+
+	print_untrusted(out, NAME_WIDTH, shown->name);
+	if (counted_ns)
+		fprintf(out, " %16.0f %12s\n", count,
+			quantity(count / seconds(counted_ns), "/s").text);
+	else
+		fprintf(out, " %s\n", tally_why_empty(shown->tally));
+}
+
+void print_counters(FILE *out, const struct description *description, const struct window *window,
+		    bool with_mali)
+{
+	struct shown_counter shown = { 0 };
+	bool first = true;
+
+	while (next_counter(&shown, description, window)) {
+		if (shown.source->kind == SOURCE_MALI && !with_mali)
+			continue;
+		if (first)
+			fprintf(out, "\n%-*s %16s %12s\n", NAME_WIDTH, "counter", "total", "rate");
+		first = false;
+		print_counter(out, &shown);
+	}
+}
+
+static void print_block_instances(FILE *out, const struct description *description,
+				  const struct window *window, enum mali_block block)
+{
+	struct shown_counter shown = { 0 };
+	bool first = true;
+
+	while (next_counter(&shown, description, window)) {
+		const uint64_t *counts = &shown.tally->counts[shown.counter->column];
+		uint32_t instances = shown.counter->instances;
+
+		if (instances == 1 || MALI_BLOCK(shown.counter->config) != block ||
+		    !tally_count(shown.tally, shown.counter))
+			continue;
+		if (first) {
+			fprintf(out, "\n%-*s", NAME_WIDTH,
+				block == BLOCK_CORE ? "core" : "L2 slice");
+			for (uint32_t i = 0; i < instances; i++)
+				fprintf(out, " %7" PRIu32, i);
+			fputc('\n', out);
+		}
+		first = false;
+		print_untrusted(out, NAME_WIDTH, shown.name);
+		for (uint32_t i = 0; i < instances; i++)
+			fprintf(out, " %7s",
+				quantity(ldexp((double)counts[i], (int)shown.shift), "").text);
+		fputc('\n', out);
+	}
+}
+
+void print_instances(FILE *out, const struct description *description, const struct window *window)
+{
+	print_block_instances(out, description, window, BLOCK_CORE);
+	print_block_instances(out, description, window, BLOCK_MEMORY);
+}
+
+static void begin_note(FILE *out, const struct source *source)
+{
+	fputs("note     ", out);
+	print_untrusted(out, 0, source->name);
+	fputs(": ", out);
+}
+
+void print_gaps(FILE *out, const struct description *description, const struct window *window)
+{
+	for (size_t i = 0; i < description->nr_sources; i++) {
+		const struct source *source = &description->sources[i];
+		const struct tally *tally = &window->tallies[i];
+
+		if (source->kind == SOURCE_GPU_CLOCK)
+			continue;
+		if (tally->lost) {
+			begin_note(out, source);
+			fprintf(out, "%" PRIu64 " records lost, which costs detail but no counts\n",
+				tally->lost);
+		}
+		if (source->scaled_from) {
+			begin_note(out, source);
+			fprintf(out, "multiplexed; an estimate from %s of the time\n",
+				quantity(100 * source->scaled_from, "percent").text);
+		}
+		for (int gap = 0; gap < GAP_KINDS; gap++) {
+			if (!tally->gap_ns[gap])
+				continue;
+			begin_note(out, source);
+			fprintf(out, "%s %s\n", duration(tally->gap_ns[gap]).text,
+				gap_meaning(gap));
+		}
+	}
+}
