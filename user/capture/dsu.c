@@ -1,4 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
+#include <ctype.h>
+#include <stdlib.h>
 #include <string.h>
 
 #include "base/text.h"
@@ -47,29 +49,65 @@ uint32_t dsu_event_bytes(const struct dsu_event *event, uint32_t beat_bytes)
 	return event->unit == DSU_BEAT ? beat_bytes : DSU_LINE_BYTES;
 }
 
+/* With --no-merge, perf writes a label as "event [pmu]". */
+static const char *pmu_of_label(const char *label)
+{
+	const char *bracket = strstr(label, " [");
+
+	return bracket ? bracket + 2 : label;
+}
+
+/* Linux says arm_dsu_N, and perf also takes arm_dsu and dsu for all of them. */
 bool dsu_is_pmu(const char *name)
 {
-	return text_starts_with(name, "arm_dsu") || text_starts_with(name, "dsu");
+	const char *word = pmu_of_label(name);
+
+	for (;;) {
+		if (!strncasecmp(word, "dsu", 3) && !isalpha((unsigned char)word[3]))
+			return true;
+		word += strcspn(word, "_-/");
+		if (!*word || *word == '/')
+			return false;
+		word++;
+	}
+}
+
+/* "r19" and "r0x19" are both hexadecimal. */
+static bool parse_raw_code(const char *term, uint64_t *code)
+{
+	char *end;
+
+	if (term[0] != 'r' || !isxdigit((unsigned char)term[1]))
+		return false;
+	*code = strtoull(term + 1, &end, 16);
+	return !*end;
+}
+
+/* Gives the event that @term selects, or @event if it selects none. */
+static const struct dsu_event *apply_term(char *term, const struct dsu_event *event)
+{
+	const char *key = strsep(&term, "="), *name = term ? term : key;
+	uint64_t code;
+
+	if (term && !text_in_list("event,config", key))
+		return event;
+	if (term ? parse_u64(term, &code) : parse_raw_code(key, &code))
+		return dsu_event_by_code(code);
+	return dsu_event_by_name(name) ? dsu_event_by_name(name) : event;
 }
 
 const struct dsu_event *dsu_event_of_label(const char *label)
 {
-	char copy[LABEL_SIZE], *rest = copy, *terms;
 	const struct dsu_event *event = NULL;
-	uint64_t code;
+	char copy[LABEL_SIZE], *terms;
 
-	text_copy(copy, sizeof(copy), label);
-	if (!dsu_is_pmu(strsep(&rest, "/")))
+	if (!dsu_is_pmu(label))
 		return NULL;
-	terms = strsep(&rest, "/");
-	while (terms && !event) {
-		char *value = strsep(&terms, ",");
-		const char *term = strsep(&value, "=");
-
-		if (!value)
-			event = dsu_event_by_name(term);
-		else if (text_in_list("event,config", term) && parse_u64(value, &code))
-			event = dsu_event_by_code(code);
-	}
+	text_copy(copy, sizeof(copy), label);
+	terms = strchr(copy, '/');
+	terms = terms ? terms + 1 : copy;
+	terms[strcspn(terms, "/: ")] = '\0';
+	while (terms)
+		event = apply_term(strsep(&terms, ","), event);
 	return event;
 }

@@ -1,76 +1,89 @@
 // SPDX-License-Identifier: GPL-2.0
-#include <stdio.h>
-#include <stdlib.h>
-#include <string.h>
-#include <unistd.h>
+/* Tells the formats apart, and a log from the text around it. */
+#include "capture/import/formats.h"
+#include "capture/import/scan.h"
 
-#include "base/alloc.h"
-#include "base/error.h"
-#include "base/text.h"
-#include "capture/dsu.h"
-#include "capture/import/import.h"
-#include "capture/writer.h"
+/* A log must begin this early in its file, so that other files are refused quickly. */
+#define MAX_PREAMBLE_SIZE (16 << 20)
 
-static int read_row(struct description *description, const char *line, uint64_t *counts)
+#define KNOWN_FORMATS                                                                       \
+	"soctap reads .soctap captures, and UTF-8 text from simpleperf stat (also --csv), " \
+	"from perf stat (also -x and -j) or of a Mali counter table"
+
+static const struct log_format *const formats[] = { &simpleperf_format, &perf_stat_format,
+						    &counter_table_format };
+
+static const struct log_format *format_of_line(const char *line)
 {
-	struct counter counter = { .instances = 1 };
-	struct source *source;
-	char digits[27];
+	for (size_t i = 0; i < ARRAY_SIZE(formats); i++) {
+		if (formats[i]->claims(line))
+			return formats[i];
+	}
+	return NULL;
+}
 
-	if (sscanf(line, " %26[0-9,] %95s", digits, counter.label) != 2)
-		return 0;
-	source = description_add_source(description, SOURCE_PMU, counter.label, 0);
-	if (!source)
+static bool has_long_number(const char *line)
+{
+	for (; *line; line++) {
+		if (is_digit(line[0]) && is_digit(line[1]) && is_digit(line[2]))
+			return true;
+	}
+	return false;
+}
+
+/* A command line names events too, but after options or at the start of a wrapped line. */
+static bool looks_like_dsu_row(const char *line)
+{
+	const char *dsu = strstr(line, "dsu");
+
+	if (!dsu || dsu[strcspn(dsu, "/" BLANKS)] != '/' || *line == '#' ||
+	    strstr(line, "perf stat") || strstr(line, "-e ") || strstr(line, "--group"))
+		return false;
+	if (is_digit(*line) || *line == '<')
+		return true;
+	return line + strcspn(line, BLANKS ",;") < dsu && has_long_number(line);
+}
+
+int log_skip_line(const struct log *log)
+{
+	if (format_of_line(log->text))
+		return log_second_run(log);
+	return looks_like_dsu_row(log->text) ? log_bad_row(log) : 0;
+}
+
+static const struct log_format *find_format(struct log *log)
+{
+	size_t stray_row = 0;
+	int found;
+
+	while ((found = log_next(log)) > 0 && log->offset <= MAX_PREAMBLE_SIZE) {
+		const struct log_format *format = format_of_line(log->text);
+
+		if (format)
+			return format;
+		if (!stray_row && looks_like_dsu_row(log->text))
+			stray_row = log->line;
+	}
+	if (found < 0)
+		error_set("%s; " KNOWN_FORMATS, error_text());
+	else if (stray_row)
+		error_set("line %zu has counts, but not in a whole log; " KNOWN_FORMATS, stray_row);
+	else
+		error_set("it is %s; " KNOWN_FORMATS, log->size ? "no capture or log" : "empty");
+	return NULL;
+}
+
+int import_log(int fd, const char *name, const struct import_options *options, int capture)
+{
+	struct log *log = log_open(fd, name, options);
+	const struct log_format *format;
+	int err;
+
+	if (!log)
 		return -1;
-	counts += description->nr_sources - 1;
-	for (const char *digit = digits; *digit; digit++) {
-		if (*digit != ',')
-			*counts = *counts * 10 + (uint64_t)(*digit - '0');
-	}
-	return source_add_counter(source, &counter);
-}
-
-static int write_capture(int fd, const struct description *description, const uint64_t *counts,
-			 uint64_t ns)
-{
-	struct writer *writer = writer_open(fd, description);
-	const uint64_t zero = 0;
-	int err = writer ? 0 : -1;
-
-	for (size_t i = 0; !err && i < description->nr_sources; i++)
-		err = writer_add(writer, i, &(struct record){ .totals = &zero }) ||
-		      writer_add(writer, i,
-				 &(struct record){ .time_ns = ns, .totals = counts + i });
-	err = err || writer_finish(writer) ? -1 : 0;
-	writer_free(writer);
-	return err;
-}
-
-int import_log(int log, const char *name, const struct import_options *options, int capture)
-{
-	struct description description = { .origin = "simpleperf stat",
-					   .dsu_beat_bytes = DSU_DEFAULT_BEAT_BYTES };
-	FILE *file = allocated(fdopen(dup(log), "r"));
-	uint64_t counts[MAX_SOURCES] = { 0 };
-	bool in_block = false;
-	double total = 0;
-	char line[4096];
-	int err = 0;
-
-	(void)name;
-	(void)options;
-	rewind(file);
-	while (!err && !total && fgets(line, sizeof(line), file)) {
-		if (text_starts_with(line, "Performance counter statistics:"))
-			in_block = true;
-		else if (in_block && sscanf(line, "Total test time: %lf", &total) != 1)
-			err = read_row(&description, line, counts);
-	}
-	if (!err && !total)
-		err = fail("it is not a .soctap capture or a UTF-8 log of simpleperf stat");
-	if (!err)
-		err = write_capture(capture, &description, counts, (uint64_t)(total * 1e9 + 0.5));
-	description_free(&description);
-	fclose(file);
+	format = find_format(log);
+	log_rewind(log);
+	err = format ? format->import(log, capture) : -1;
+	log_close(log);
 	return err;
 }

@@ -18,10 +18,10 @@ struct import_options {
 };
 
 /*
- * Reads the seekable text file @log, which may be of any kind that soctap
+ * Reads the seekable text file @fd, which may be of any kind that soctap
  * knows, and writes a whole capture to @capture. Both stay open. @name is for
  * warnings; the caller puts it in front of an error.
  */
-int import_log(int log, const char *name, const struct import_options *options, int capture);
+int import_log(int fd, const char *name, const struct import_options *options, int capture);
 
 #endif

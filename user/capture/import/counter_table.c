@@ -1,0 +1,318 @@
+// SPDX-License-Identifier: GPL-2.0
+/* One sample of a Mali's counters, as a table. See docs/importing.md. */
+#include <errno.h>
+#include <inttypes.h>
+#include <stdlib.h>
+
+#include "base/alloc.h"
+#include "base/text.h"
+#include "capture/dsu.h"
+#include "capture/import/formats.h"
+#include "capture/import/scan.h"
+#include "capture/writer.h"
+
+/* The slots before the first are a block's header. */
+#define FIRST_SLOT 4
+#define SLOTS 128
+#define MAX_INSTANCES 64
+#define MAX_BUS_BYTES 4096
+/* Tabs, and what editors and spreadsheets make of them. */
+#define SEPARATORS BLANKS ",;\""
+
+enum key {
+	KEY_GPU,
+	KEY_GPU_ID,
+	KEY_CORE_MASK,
+	KEY_L2_SLICES,
+	KEY_BUS_BYTES,
+	KEY_DURATION,
+	KEYS,
+};
+
+/* The GPU's name has no @base: it is for people, and the id decides. */
+static const struct {
+	const char *name;
+	int base;
+	uint64_t most;
+} keys[KEYS] = {
+	[KEY_GPU] = { "gpu", 0, 1 },
+	[KEY_GPU_ID] = { "gpu_id", 16, UINT64_MAX },
+	[KEY_CORE_MASK] = { "core_mask", 16, UINT64_MAX },
+	[KEY_L2_SLICES] = { "l2_slices", 10, MAX_INSTANCES },
+	[KEY_BUS_BYTES] = { "bus_bytes", 10, MAX_BUS_BYTES },
+	[KEY_DURATION] = { "duration_ns", 10, MAX_LOG_NS },
+};
+
+/* @given has a bit for each instance that had a row, numbered densely like @counts. */
+struct slot {
+	uint64_t given;
+	uint64_t sum;
+	uint64_t counts[MAX_INSTANCES];
+};
+
+/* A value is 0 until it is read. */
+struct table {
+	struct log *log;
+	uint64_t values[KEYS];
+	bool has_heading;
+	struct slot slots[MALI_BLOCKS][SLOTS];
+};
+
+static const char *skip_separators(const char *at)
+{
+	return at + strspn(at, SEPARATORS);
+}
+
+/* Gives the key of "# key: value" and moves to the value, or gives KEYS. */
+static enum key scan_key(const char **text)
+{
+	const char *name = skip_separators(*text);
+
+	if (!scan_text(&name, "#"))
+		return KEYS;
+	for (enum key key = 0; key < KEYS; key++) {
+		const char *at = skip_blanks(name);
+
+		if (scan_text(&at, keys[key].name) && scan_text(&at, ":")) {
+			*text = skip_blanks(at);
+			return key;
+		}
+	}
+	return KEYS;
+}
+
+static bool is_heading(const char *at)
+{
+	static const char *const columns[] = { "block", "instance", "index", "count" };
+
+	for (size_t i = 0; i < ARRAY_SIZE(columns); i++) {
+		at = skip_separators(at);
+		if (strncasecmp(at, columns[i], strlen(columns[i])) != 0)
+			return false;
+		at += strlen(columns[i]);
+	}
+	return !*skip_separators(at);
+}
+
+static bool claims(const char *line)
+{
+	return is_heading(line) || scan_key(&line) == KEY_GPU_ID;
+}
+
+static int read_value(struct table *table, enum key key, const char *text)
+{
+	uint64_t value = 1;
+	char *end;
+
+	if (table->has_heading || table->values[key])
+		return fail_at(table->log, "gives %s again; give each table a file of its own",
+			       keys[key].name);
+	if (keys[key].base) {
+		errno = 0;
+		value = strtoull(text, &end, keys[key].base);
+		if (errno || !isxdigit((unsigned char)*text) || *skip_separators(end))
+			value = 0;
+	}
+	if (!value || value > keys[key].most)
+		return fail_at(table->log, "must give %s as a %s number from 1 to %" PRIu64,
+			       keys[key].name, keys[key].base == 16 ? "hexadecimal" : "decimal",
+			       keys[key].most);
+	table->values[key] = value;
+	return 0;
+}
+
+static int read_heading(struct table *table)
+{
+	uint64_t given_ns = table->log->options->duration_ns;
+
+	if (table->has_heading)
+		return log_second_run(table->log);
+	table->has_heading = true;
+	if (!table->values[KEY_DURATION])
+		table->values[KEY_DURATION] = given_ns;
+	else if (given_ns)
+		warning("%s: it has a duration_ns, so --duration is ignored", table->log->name);
+	for (enum key key = 0; key < KEYS; key++) {
+		if (!table->values[key])
+			return fail_at(table->log, "has no '# %s:' line above it; add one%s",
+				       keys[key].name,
+				       key == KEY_DURATION ? ", or give --duration" : "");
+	}
+	return 0;
+}
+
+static uint64_t instance_mask(const struct table *table, enum mali_block block)
+{
+	if (block == BLOCK_MEMORY)
+		return UINT64_MAX >> (MAX_INSTANCES - table->values[KEY_L2_SLICES]);
+	return block == BLOCK_CORE ? table->values[KEY_CORE_MASK] : 1;
+}
+
+static int store(struct table *table, enum mali_block block, uint64_t instance, uint64_t index,
+		 uint64_t count)
+{
+	uint64_t mask = instance_mask(table, block);
+	struct slot *slot;
+	int dense;
+
+	if (instance >= MAX_INSTANCES || !(mask >> instance & 1))
+		return fail_at(table->log,
+			       "is for %s %" PRIu64 ", which this GPU lacks; check it against "
+			       "core_mask and l2_slices",
+			       mali_block_names[block], instance);
+	if (index < FIRST_SLOT || index >= SLOTS)
+		return fail_at(table->log, "has the index %" PRIu64 "; counters are %d to %d",
+			       index, FIRST_SLOT, SLOTS - 1);
+	slot = &table->slots[block][index];
+	dense = __builtin_popcountll(mask & ((UINT64_C(1) << instance) - 1));
+	if (slot->given >> dense & 1)
+		return fail_at(table->log, "gives a counter again; keep one row for it");
+	if (__builtin_add_overflow(slot->sum, count, &slot->sum))
+		return fail_at(table->log, "takes a counter's sum past 64 bits; mend it");
+	slot->given |= UINT64_C(1) << dense;
+	slot->counts[dense] = count;
+	return 0;
+}
+
+static enum mali_block block_by_name(const char *name)
+{
+	enum mali_block block = 0;
+
+	while (block < MALI_BLOCKS && strcasecmp(name, mali_block_names[block]) != 0)
+		block++;
+	return block;
+}
+
+static int read_row(struct table *table, const char *line)
+{
+	const char *at = skip_separators(line);
+	char name[NAME_SIZE] = "";
+	uint64_t numbers[3];
+	size_t found = 0;
+	enum mali_block block;
+
+	scan_word(&at, SEPARATORS, name, sizeof(name));
+	block = block_by_name(name);
+	for (at = skip_separators(at); found < ARRAY_SIZE(numbers); at = skip_separators(at)) {
+		if (!scan_integer(&at, &numbers[found]))
+			break;
+		found++;
+	}
+	if (*line == '#' || (block == MALI_BLOCKS && found < 2))
+		return log_skip_line(table->log);
+	if (block == MALI_BLOCKS || found < ARRAY_SIZE(numbers) || *at)
+		return log_bad_row(table->log);
+	if (!table->has_heading)
+		return fail_at(table->log, "has no heading 'block instance index count' above it");
+	if (table->log->unended)
+		warning("%s: line %zu has no line end; check that the table is not cut short",
+			table->log->name, table->log->line);
+	return store(table, block, numbers[0], numbers[1], numbers[2]);
+}
+
+static int read_line(struct table *table, const char *line)
+{
+	enum key key = scan_key(&line);
+
+	if (key != KEYS)
+		return read_value(table, key, line);
+	for (size_t i = 0; table->log->unended && i < MALI_BLOCKS; i++) {
+		if (text_starts_with(mali_block_names[i], line))
+			return log_bad_row(table->log);
+	}
+	return is_heading(line) ? read_heading(table) : read_row(table, line);
+}
+
+static int read_table(struct table *table)
+{
+	int found;
+
+	while ((found = log_next(table->log)) > 0) {
+		if (read_line(table, table->log->text))
+			return -1;
+	}
+	if (!found && !table->has_heading)
+		return fail("it is a counter table with no heading 'block instance index count'");
+	return found;
+}
+
+static uint32_t instances(const struct table *table, enum mali_block block)
+{
+	return (uint32_t)__builtin_popcountll(instance_mask(table, block));
+}
+
+/* Adds every slot, since one that is left out counted 0, and lays its counts out in @totals. */
+static int add_counters(const struct table *table, struct source *source, uint64_t *totals)
+{
+	uint32_t blocks = 0;
+	bool summed;
+
+	for (enum mali_block block = 0; block < MALI_BLOCKS; block++)
+		blocks += instances(table, block);
+	summed = blocks * (SLOTS - FIRST_SLOT) > MAX_COLUMNS;
+
+	for (enum mali_block block = 0; block < MALI_BLOCKS; block++) {
+		for (unsigned int index = FIRST_SLOT; index < SLOTS; index++) {
+			const struct slot *slot = &table->slots[block][index];
+			struct counter counter = {
+				.config = MALI_CONFIG(block, index),
+				.instances = summed ? 1 : instances(table, block),
+			};
+
+			text_append(counter.label, LABEL_SIZE, "%s.%u", mali_block_names[block],
+				    index);
+			memcpy(totals + source->columns, summed ? &slot->sum : slot->counts,
+			       counter.instances * sizeof(*totals));
+			if (source_add_counter(source, &counter))
+				return -1;
+		}
+	}
+	return 0;
+}
+
+static int write_sample(int capture, const struct description *description,
+			const struct record *end)
+{
+	uint64_t *zeros = xcalloc(MAX_COLUMNS, sizeof(*zeros));
+	struct writer *writer = writer_open(capture, description);
+	bool failed = !writer || writer_add(writer, 0, &(struct record){ .totals = zeros }) ||
+		      writer_add(writer, 0, end) || writer_finish(writer);
+
+	writer_free(writer);
+	free(zeros);
+	return failed ? -1 : 0;
+}
+
+static int write_table(const struct table *table, int capture)
+{
+	struct description description = {
+		.origin = "counter table",
+		.dsu_beat_bytes = DSU_DEFAULT_BEAT_BYTES,
+		.gpu.id = table->values[KEY_GPU_ID],
+		.gpu.core_mask = table->values[KEY_CORE_MASK],
+		.gpu.l2_slices = (uint32_t)table->values[KEY_L2_SLICES],
+		.gpu.bus_bytes = (uint32_t)table->values[KEY_BUS_BYTES],
+	};
+	struct source *source = description_add_source(&description, SOURCE_MALI, "mali", 0);
+	uint64_t *totals = xcalloc(MAX_COLUMNS, sizeof(*totals));
+	struct record end = { .time_ns = table->values[KEY_DURATION], .totals = totals };
+	bool failed = !source || add_counters(table, source, totals) ||
+		      write_sample(capture, &description, &end);
+
+	free(totals);
+	description_free(&description);
+	return failed ? -1 : 0;
+}
+
+static int import(struct log *log, int capture)
+{
+	struct table *table = xcalloc(1, sizeof(*table));
+	int err;
+
+	table->log = log;
+	err = read_table(table) ? -1 : write_table(table, capture);
+	free(table);
+	return err;
+}
+
+const struct log_format counter_table_format = { claims, import };

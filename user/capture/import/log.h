@@ -1,0 +1,44 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* The lines of a log, less what terminals, editors and web pages add to them. */
+#ifndef CAPTURE_IMPORT_LOG_H
+#define CAPTURE_IMPORT_LOG_H
+
+#include <stdio.h>
+
+#include "base/error.h"
+#include "capture/import/import.h"
+
+#define MAX_LINE_SIZE 65536
+/* No row of counts is longer, so parsers can copy one. */
+#define ROW_SIZE 1024
+
+/*
+ * @size:    as it was when opened, so that all passes over a growing file agree
+ * @text:    the current line, with no blanks around it
+ * @unended: it has no line end, so it may be cut short
+ */
+struct log {
+	const char *name;
+	const struct import_options *options;
+	FILE *file;
+	uint64_t size;
+	uint64_t offset;
+	size_t line;
+	const char *text;
+	bool unended;
+	char buffer[MAX_LINE_SIZE + 1];
+};
+
+#define fail_at(log, format, ...) fail("line %zu " format, (log)->line, ##__VA_ARGS__)
+
+struct log *log_open(int fd, const char *name, const struct import_options *options);
+void log_close(struct log *log);
+void log_rewind(struct log *log);
+/* Moves to the next line that is not blank. Returns 1, or 0 at the end, or -1. */
+int log_next(struct log *log);
+
+/* Both refuse the current line, and return -1. */
+int log_bad_row(const struct log *log);
+int log_second_run(const struct log *log);
+
+#endif

@@ -1,0 +1,150 @@
+// SPDX-License-Identifier: GPL-2.0
+#include "base/text.h"
+#include "capture/import/perf_row.h"
+
+#define TIME_DECIMALS 9
+/* Spreadsheets drop a time's last zeros. A count never has this many decimals. */
+#define LEAST_CSV_TIME_DECIMALS 4
+/* More is a date that the command printed. */
+#define MAX_TIME_DIGITS 8
+#define MAX_THREAD_NAME 32
+
+/* Drivers that write MB scale by 2^20 too. */
+static const struct {
+	const char *names;
+	uint64_t factor;
+	uint32_t bytes;
+} units[] = {
+	{ "msec,ms", NS_PER_MS, 0 }, { "usec,us", NS_PER_US, 0 }, { "Joules", 1000000, 0 },
+	{ "Bytes,bytes,B", 1, 1 },   { "KiB,KB", 1 << 10, 1 },	  { "MiB,MB", 1 << 20, 1 },
+	{ "GiB,GB", 1 << 30, 1 },
+};
+
+bool perf_scan_separator(const char **text, const struct perf_row *row)
+{
+	return *row->separator ? scan_text(text, row->separator) : scan_blanks(text);
+}
+
+/* A time has a point in every locale. */
+static const char *read_time(const char *line, struct perf_row *row)
+{
+	size_t digits = strspn(line, DIGITS);
+	size_t least = *row->separator ? LEAST_CSV_TIME_DECIMALS : TIME_DECIMALS;
+	const char *at = line;
+	uint64_t ns = 0;
+
+	if (!scan_text(&at, "summary") &&
+	    (digits > MAX_TIME_DIGITS || line[digits] != '.' ||
+	     strspn(line + digits + 1, DIGITS) < least || !scan_seconds(&at, &ns)))
+		return line;
+	if (!perf_scan_separator(&at, row))
+		return line;
+	row->time_ns = ns;
+	return at;
+}
+
+/* "CPU3", or a socket, die, core or node such as "S0-D0-C3" and its number of CPUs. */
+static const char *skip_cpus(const char *at, const struct perf_row *row)
+{
+	uint64_t number;
+
+	if (scan_text(&at, "CPU"))
+		return scan_integer(&at, &number) && perf_scan_separator(&at, row) ? at : NULL;
+	if (!(scan_text(&at, "S") || scan_text(&at, "N")) || !scan_integer(&at, &number))
+		return NULL;
+	while (at[0] == '-' && is_letter(at[1]))
+		at += 1 + strspn(at + 1, "CDILS" DIGITS);
+	if (!perf_scan_separator(&at, row) || !scan_integer(&at, &number))
+		return NULL;
+	return perf_scan_separator(&at, row) ? at : NULL;
+}
+
+/* "name-1234", where the name may be anything. */
+static const char *skip_thread(const char *name, const struct perf_row *row)
+{
+	const char *end = NULL;
+
+	for (size_t i = 1; i < MAX_THREAD_NAME && name[i - 1] && name[i]; i++) {
+		const char *at = name + i;
+		uint64_t id;
+
+		if (scan_text(&at, "-") && scan_integer(&at, &id) &&
+		    perf_scan_separator(&at, row) && (is_digit(*at) || *at == '<'))
+			end = at;
+	}
+	return end;
+}
+
+static bool begins_with_value(const char *at, const struct perf_row *row)
+{
+	at += strspn(at, DIGITS ".,'");
+	return text_starts_with(at, "<not ") || !is_letter(*at) || strchr(row->separator, at[-1]);
+}
+
+const char *perf_read_prefix(const char *line, struct perf_row *row)
+{
+	const char *place = skip_blanks(read_time(line, row)), *end = skip_cpus(place, row);
+
+	if (!end && *place != '<' && !(is_digit(*place) && begins_with_value(place, row))) {
+		end = skip_thread(place, row);
+		row->per_thread = end;
+	}
+	if (!end || end - place >= LABEL_SIZE)
+		return place;
+	memcpy(row->row.place, place, (size_t)(end - place));
+	/* Padding depends on the count. */
+	for (char *last = row->row.place + (end - place) - 1; strchr(BLANKS, *last); last--)
+		*last = '\0';
+	return end;
+}
+
+bool perf_scan_value(const char **text, const char *group_marks, struct perf_row *row)
+{
+	if (scan_text(text, "<not counted>"))
+		row->row.state = ROW_NOT_COUNTED;
+	else if (scan_text(text, "<not supported>"))
+		row->row.state = ROW_NOT_SUPPORTED;
+	else if (scan_grouped(text, group_marks, &row->value))
+		row->row.state = ROW_COUNTED;
+	return row->row.state != ROW_ABSENT;
+}
+
+/* "cycles:u", "pmu/terms/", or with --no-merge "name [pmu]" */
+static bool is_event(const char *name)
+{
+	const char *blank = strpbrk(name, BLANKS), *slash = strchr(name, '/');
+
+	if (!isalnum((unsigned char)*name) || !name[strspn(name, DIGITS ".,")])
+		return false;
+	if (blank && (blank[1] != '[' || name[strlen(name) - 1] != ']'))
+		return false;
+	if (!slash)
+		return !strchr(name, ',');
+	slash = strchr(slash + 1, '/');
+	return slash && !strpbrk(slash + 1, "/,;");
+}
+
+static bool is_unit(const char *unit)
+{
+	while (is_letter(*unit))
+		unit++;
+	return !*unit;
+}
+
+bool perf_finish_row(struct perf_row *row, double percent_running)
+{
+	uint64_t factor = 1;
+
+	if (!is_event(row->row.event) || !is_unit(row->unit) || percent_running > 100 ||
+	    percent_running < 0 || (*row->unit && dsu_event_of_label(row->row.event)))
+		return false;
+	for (size_t i = 0; *row->unit && i < ARRAY_SIZE(units); i++) {
+		if (text_in_list(units[i].names, row->unit)) {
+			factor = units[i].factor;
+			row->row.bytes = units[i].bytes;
+		}
+	}
+	row->row.rounded = *row->unit;
+	row->row.estimated = 1 - percent_running / 100;
+	return number_scale(&row->value, factor, &row->row.count);
+}

@@ -1,0 +1,45 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* A row of perf stat, in each of its three styles. */
+#ifndef CAPTURE_IMPORT_PERF_ROW_H
+#define CAPTURE_IMPORT_PERF_ROW_H
+
+#include "capture/import/scan.h"
+#include "capture/import/tally.h"
+
+#define PERF_WORD_SIZE 16
+
+enum perf_style {
+	PERF_NO_ROW,
+	PERF_PLAIN,
+	PERF_CSV,
+	PERF_JSON,
+};
+
+/*
+ * @time_ns:   the end of its interval, or 0
+ * @value:     the count as printed, in @unit
+ * @separator: that of -x; else empty, which stands for any blanks
+ */
+struct perf_row {
+	struct row row;
+	uint64_t time_ns;
+	bool per_thread;
+	struct number value;
+	char unit[PERF_WORD_SIZE];
+	char separator[PERF_WORD_SIZE];
+};
+
+/* Each fills a zeroed @row, and returns false for a line that is not a row in its style. */
+bool perf_parse_plain(const char *line, struct perf_row *row);
+bool perf_parse_csv(const char *line, struct perf_row *row);
+bool perf_parse_json(const char *line, struct perf_row *row);
+
+/* The parts that the styles share. */
+bool perf_scan_separator(const char **text, const struct perf_row *row);
+/* Passes the time and the CPU or thread, where a row has them. */
+const char *perf_read_prefix(const char *line, struct perf_row *row);
+bool perf_scan_value(const char **text, const char *group_marks, struct perf_row *row);
+/* Checks the event and the unit, and makes a count of the value. */
+bool perf_finish_row(struct perf_row *row, double percent_running);
+
+#endif

@@ -1,0 +1,234 @@
+// SPDX-License-Identifier: GPL-2.0
+/* The blocks of simpleperf stat: a title, rows, and the time since the run began. */
+#include <math.h>
+
+#include "base/text.h"
+#include "base/units.h"
+#include "capture/import/formats.h"
+#include "capture/import/scan.h"
+#include "capture/import/simpleperf.h"
+
+#define TITLE "Performance counter statistics"
+#define TOTAL "Total test time"
+
+/* Run times that grow by less than this share are lost in the rounding of the rates. */
+#define LEAST_GROWTH 0.1
+
+/*
+ * @has_columns: the heading names columns before the count
+ * @true_rates:  the heading says that rates are over each event's own run time
+ * @*_line:      the first evidence of running totals, and of deltas
+ */
+struct reader {
+	struct tally *tally;
+	struct log *log;
+	char separator;
+	bool in_block;
+	bool has_columns;
+	bool has_shares;
+	bool true_rates;
+	size_t second_block_line;
+	size_t totals_line;
+	size_t deltas_line;
+};
+
+static bool claims(const char *line)
+{
+	const char *title = strstr(line, TITLE);
+
+	return title && title[strlen(TITLE)] && strchr(":,;\t", title[strlen(TITLE)]);
+}
+
+static int begin_block(struct reader *reader)
+{
+	char mark = strstr(reader->log->text, TITLE)[strlen(TITLE)];
+
+	if (reader->in_block)
+		return log_second_run(reader->log);
+	if (reader->tally->progress.blocks == 1)
+		reader->second_block_line = reader->log->line;
+	reader->in_block = true;
+	reader->separator = mark == ':' ? '\0' : mark;
+	return 0;
+}
+
+/*
+ * Nothing names the mode of --interval. But totals never fall, and a DSU runs
+ * all the time, so its count over its rate either grows with the clock or stays.
+ */
+static void weigh_event(struct reader *reader, const struct event *event, double clock_growth)
+{
+	const struct row_sum *now = &event->progress.block, *before = &event->progress.previous;
+	bool falls = now->state == ROW_COUNTED && now->count < before->count;
+	bool stays = false, grows = false;
+
+	if (event->dsu && now->run_seconds && before->run_seconds && clock_growth > LEAST_GROWTH) {
+		double growth = (now->run_seconds / before->run_seconds - 1) / clock_growth;
+
+		stays = fabs(growth) < 0.25;
+		/* The oldest releases divide even a delta by the whole time. */
+		grows = fabs(growth - 1) < 0.25 && (reader->true_rates || !reader->has_shares);
+	}
+	if ((falls || stays) && !reader->deltas_line)
+		reader->deltas_line = reader->log->line;
+	if (grows && !reader->totals_line)
+		reader->totals_line = reader->log->line;
+}
+
+static int end_block(struct reader *reader, uint64_t time_ns)
+{
+	struct tally *tally = reader->tally;
+	uint64_t last_ns = tally->progress.last_ns;
+
+	for (size_t i = 0; last_ns && i < tally->nr_events; i++)
+		weigh_event(reader, &tally->events[i], seconds(time_ns) / seconds(last_ns) - 1);
+	reader->in_block = false;
+	return tally_end_block(tally, time_ns);
+}
+
+static bool parse_total(const char *at, uint64_t *ns)
+{
+	const char *number;
+	char digits[32];
+
+	at += strlen(TOTAL);
+	at += strspn(at, ":,;" BLANKS);
+	number = digits;
+	if (!scan_word(&at, "s", digits, sizeof(digits)) || !scan_seconds(&number, ns))
+		return false;
+	return !number[strspn(number, ",;" BLANKS)] && text_starts_with(at, "seconds");
+}
+
+static void add_counter(struct tally *tally, const struct simpleperf_counter *counter)
+{
+	for (size_t i = 0; i < tally->nr_events; i++) {
+		struct event *event = &tally->events[i];
+		const char *modifier = event->label;
+
+		if (scan_text(&modifier, counter->event) && (!*modifier || *modifier == ':')) {
+			event->progress.block.enabled_ns += (double)counter->enabled_ns;
+			event->progress.block.running_ns += (double)counter->running_ns;
+		}
+	}
+}
+
+static void read_heading(struct reader *reader, const char *line)
+{
+	const char *first = skip_blanks(line + 1);
+
+	if (!strstr(line, "event_name"))
+		return;
+	reader->has_columns = text_starts_with(first, "cpu") || text_starts_with(first, "thread");
+	reader->true_rates = strstr(line, "runtime");
+}
+
+static int add_row(struct reader *reader, const struct row *row)
+{
+	if (*row->place && !reader->separator && !reader->has_columns)
+		return log_bad_row(reader->log);
+	if (*row->place)
+		reader->tally->rows_vary = true;
+	return tally_add_row(reader->tally, row);
+}
+
+static int read_in_block(struct reader *reader, const char *line)
+{
+	struct simpleperf_counter counter;
+	uint64_t time_ns;
+	struct row row;
+
+	if (text_starts_with(line, TOTAL) && parse_total(line, &time_ns))
+		return end_block(reader, time_ns);
+	if (simpleperf_parse_counter(line, &counter)) {
+		add_counter(reader->tally, &counter);
+		return 0;
+	}
+	if (simpleperf_parse_row(line, reader->separator, &row, &reader->has_shares))
+		return add_row(reader, &row);
+	if (reader->log->unended) {
+		reader->tally->progress.cut = true;
+		return 0;
+	}
+	if (*line == '#') {
+		read_heading(reader, line);
+		return 0;
+	}
+	if (is_digit(*line) || text_starts_with(line, TOTAL) || strstr(line, "/sec") ||
+	    strstr(line, "GHz"))
+		return log_bad_row(reader->log);
+	return log_skip_line(reader->log);
+}
+
+static int read_line(struct reader *reader, const char *line)
+{
+	if (claims(line))
+		return begin_block(reader);
+	if (reader->in_block)
+		return read_in_block(reader, line);
+	if (text_starts_with(line, TOTAL))
+		return fail_at(reader->log, "ends a block that has no title; restore or delete it");
+	if (reader->log->unended && text_starts_with(TITLE, line))
+		reader->tally->progress.cut = true;
+	return log_skip_line(reader->log);
+}
+
+static int ambiguous(const struct reader *reader, const char *doubt)
+{
+	return fail("line %zu begins a second block, and %s; give --deltas if it is one run with "
+		    "--interval-only-values, or --totals if with --interval alone",
+		    reader->second_block_line, doubt);
+}
+
+static int choose_mode(const struct reader *reader)
+{
+	const struct import_options *options = reader->log->options;
+	struct tally *tally = reader->tally;
+	uint64_t first_ns = tally->progress.first_ns;
+	size_t intervals = tally->progress.blocks - 1;
+
+	if (options->deltas || options->totals) {
+		tally->cumulative = options->totals;
+		return 0;
+	}
+	if ((tally->progress.last_ns - first_ns) / intervals < first_ns / 2)
+		return ambiguous(reader, "by their times the blocks may be separate runs");
+	if (!reader->totals_line == !reader->deltas_line)
+		return ambiguous(reader, "the counts may be running totals or deltas");
+	tally->cumulative = reader->totals_line;
+	return 0;
+}
+
+static int finish(struct reader *reader)
+{
+	struct tally *tally = reader->tally;
+
+	if (reader->in_block && !tally->progress.blocks)
+		return tally_end_only_block(tally, 0);
+	tally->progress.cut |= reader->in_block;
+	if (reader->log->options->deltas && reader->totals_line && !reader->deltas_line)
+		tally_warning(tally, "the rates above line %zu are those of totals; check --deltas",
+			      reader->totals_line);
+	if (reader->log->options->totals && reader->deltas_line && !reader->totals_line)
+		tally_warning(tally, "the rates above line %zu are those of deltas; check --totals",
+			      reader->deltas_line);
+	return tally->progress.blocks > 1 ? choose_mode(reader) : 0;
+}
+
+static int read_log(struct tally *tally)
+{
+	struct reader reader = { .tally = tally, .log = tally->log };
+	int found;
+
+	while ((found = log_next(reader.log)) > 0) {
+		if (read_line(&reader, reader.log->text))
+			return -1;
+	}
+	return found ? -1 : finish(&reader);
+}
+
+static int import(struct log *log, int capture)
+{
+	return tally_import(log, "simpleperf stat", read_log, capture);
+}
+
+const struct log_format simpleperf_format = { claims, import };

@@ -1,0 +1,19 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* The rows of simpleperf stat. @separator is 0 for text, and that of the fields for --csv. */
+#ifndef CAPTURE_IMPORT_SIMPLEPERF_H
+#define CAPTURE_IMPORT_SIMPLEPERF_H
+
+#include "capture/import/tally.h"
+
+/* What --verbose says of one counter. The times are 0 where they tell nothing of the event. */
+struct simpleperf_counter {
+	char event[LABEL_SIZE];
+	uint64_t enabled_ns;
+	uint64_t running_ns;
+};
+
+/* @has_share is set if the row ends in a percentage, as it did until 2022. */
+bool simpleperf_parse_row(const char *line, char separator, struct row *row, bool *has_share);
+bool simpleperf_parse_counter(const char *line, struct simpleperf_counter *counter);
+
+#endif

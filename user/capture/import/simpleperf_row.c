@@ -1,0 +1,148 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ *   [thread  pid  tid]  [cpu]  1,234  event  # 1.234 K/sec  [(75%)]
+ *   [thread,pid,tid,][cpu,]1234,event,1.234,K/sec,[(75%),]
+ */
+#include "base/text.h"
+#include "capture/import/scan.h"
+#include "capture/import/simpleperf.h"
+
+static const struct {
+	const char *name;
+	double per_second;
+} rate_units[] = {
+	{ "/sec", 1 }, { "K/sec", 1e3 }, { "M/sec", 1e6 }, { "G/sec", 1e9 }, { "GHz", 1e9 },
+};
+
+static bool scan_count(const char **text, char separator, struct row *row)
+{
+	const char *at = *text;
+	struct number number;
+
+	if (scan_decimal(&at, &number) && scan_text(&at, "(ms)")) {
+		*text = at;
+		row->rounded = true;
+		return number_scale(&number, NS_PER_MS, &row->count);
+	}
+	if (separator)
+		return scan_integer(text, &row->count);
+	if (!scan_grouped(text, ",", &number) || number.decimal_mark)
+		return false;
+	row->count = number.whole;
+	return true;
+}
+
+/* Returns the comment that follows a count and an event, or NULL if @at has none of these. */
+static const char *read_count_and_event(const char *at, char separator, struct row *row)
+{
+	const char field_end[] = { separator, '\0' }, stops[] = { ' ', '\t', separator, '\0' };
+
+	if (!scan_count(&at, separator, row) ||
+	    !(separator ? scan_text(&at, field_end) : scan_blanks(&at)))
+		return NULL;
+	at = skip_blanks(at);
+	if (!is_letter(*at) || !scan_word(&at, stops, row->event, sizeof(row->event)))
+		return NULL;
+	if (separator != '\t')
+		at = skip_blanks(at);
+	if (strchr(row->event, '/') && strchr(row->event, '/') == strrchr(row->event, '/'))
+		return NULL;
+	return !*at || *at == (separator ? separator : '#') ? at : NULL;
+}
+
+static double read_rate(const char *at)
+{
+	struct number rate;
+
+	if (!scan_decimal(&at, &rate) || !*at++)
+		return 0;
+	for (size_t i = 0; i < ARRAY_SIZE(rate_units); i++) {
+		if (text_starts_with(skip_blanks(at), rate_units[i].name))
+			return number_value(&rate) * rate_units[i].per_second;
+	}
+	return 0;
+}
+
+static bool read_share(const char *comment, struct row *row)
+{
+	const char *at = strchr(comment, '(');
+	uint64_t percent;
+
+	if (!at++ || !scan_integer(&at, &percent) || !text_starts_with(at, "%)"))
+		return false;
+	/* For one CPU it may be the share of a thread's time that was spent there. */
+	if (!*row->place || dsu_event_of_label(row->event))
+		row->missed = 1 - (double)MIN(percent, 100) / 100;
+	return true;
+}
+
+static void read_comment(const char *comment, struct row *row, bool *has_share)
+{
+	double rate = *comment ? read_rate(skip_blanks(comment + 1)) : 0;
+
+	*has_share = read_share(comment, row);
+	row->run_seconds = rate ? (double)row->count / rate : 0;
+	/* An event that ran has a rate, even if that is 0. */
+	if (!row->count && !row->rounded && *comment && !strpbrk(comment, DIGITS))
+		row->state = ROW_NOT_COUNTED;
+	else
+		row->state = ROW_COUNTED;
+}
+
+/* A CPU's number, or a thread's name and numbers; not the first groups of a count's digits. */
+static bool is_place(const char *place, const char *separators)
+{
+	size_t digits = strspn(place, DIGITS), length = strlen(place);
+
+	while (length && strchr(separators, place[length - 1]))
+		length--;
+	return !length || digits == length ||
+	       (is_digit(place[length - 1]) && !strchr(separators, place[digits]));
+}
+
+bool simpleperf_parse_row(const char *line, char separator, struct row *row, bool *has_share)
+{
+	const char separators[] = { ' ', '\t', separator, '\0' };
+	const char *at = line;
+
+	while (*at && at - line < LABEL_SIZE) {
+		const char *comment;
+
+		*row = (struct row){ 0 };
+		comment = read_count_and_event(at, separator, row);
+		if (comment) {
+			memcpy(row->place, line, (size_t)(at - line));
+			read_comment(comment, row, has_share);
+			return is_place(row->place, separators);
+		}
+		at += strcspn(at, separators);
+		at += strspn(at, separators);
+	}
+	return false;
+}
+
+static const char *after_key(const char *line, const char *key)
+{
+	const char *at = strstr(line, key);
+
+	return at && at[strlen(key)] ? at + strlen(key) + 1 : "";
+}
+
+/* "event(tid 1, cpu 0): count 2, time_enabled 3, time running 4, id 5", or the same as fields. */
+bool simpleperf_parse_counter(const char *line, struct simpleperf_counter *counter)
+{
+	const char *enabled = after_key(line, "time_enabled"), *running;
+	const char *at = line;
+
+	running = after_key(enabled, "time running");
+	if (!scan_integer(&enabled, &counter->enabled_ns) ||
+	    !scan_integer(&running, &counter->running_ns) ||
+	    !scan_word(&at, "(,;\t", counter->event, sizeof(counter->event)))
+		return false;
+	/* A thread's counter on one CPU is enabled wherever the thread runs. */
+	if (is_digit(*after_key(at, "tid")) && is_digit(*after_key(at, "cpu"))) {
+		counter->enabled_ns = 0;
+		counter->running_ns = 0;
+	}
+	return true;
+}

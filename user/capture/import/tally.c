@@ -1,0 +1,230 @@
+// SPDX-License-Identifier: GPL-2.0
+/* Makes a source of each event, and a record of each block. */
+#include <math.h>
+#include <search.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/alloc.h"
+#include "base/text.h"
+#include "base/units.h"
+#include "capture/import/tally.h"
+
+/* How late a tool may be with its first block, beyond half an interval. */
+#define START_JITTER_NS (5 * NS_PER_MS)
+/* perf prints a smaller share as 0. */
+#define LEAST_SHARE 1e-4
+
+static double missed_share(const struct row_sum *sum)
+{
+	if (sum->enabled_ns)
+		return fmax(1 - sum->running_ns / sum->enabled_ns, 0);
+	return sum->missed / (double)sum->rows;
+}
+
+static void add_gap(const struct tally *tally, struct event *event, uint64_t time_ns)
+{
+	const struct row_sum *sum = &event->progress.block;
+	uint64_t length_ns = time_ns - event->progress.time_ns, *gap_ns = event->progress.gap_ns;
+	double missed_ns;
+
+	if (sum->state != ROW_COUNTED) {
+		gap_ns[sum->state == ROW_NOT_SUPPORTED ? GAP_UNSUPPORTED : GAP_UNSCHEDULED] +=
+			length_ns;
+		return;
+	}
+	if (tally->cumulative)
+		missed_ns = missed_share(sum) * (double)time_ns - (double)gap_ns[GAP_UNSCHEDULED];
+	else
+		missed_ns = missed_share(sum) * (double)length_ns;
+	gap_ns[GAP_UNSCHEDULED] += MIN((uint64_t)llround(fmax(missed_ns, 0)), length_ns);
+	event->progress.estimated_ns += sum->estimated / (double)sum->rows * (double)length_ns;
+}
+
+static int add_count(const struct tally *tally, struct event *event)
+{
+	uint64_t count = event->progress.block.count, *total = &event->progress.total;
+
+	if (!tally->cumulative && __builtin_add_overflow(*total, count, total))
+		return fail_at(tally->log, "takes %s past 64 bits; split the log", event->label);
+	if (tally->cumulative && count < *total)
+		return fail_at(tally->log, "ends a block in which %s falls; use --deltas",
+			       event->label);
+	if (tally->cumulative)
+		*total = count;
+	return 0;
+}
+
+static int write_record(struct tally *tally, const struct event *event)
+{
+	struct record record = { .time_ns = event->progress.time_ns,
+				 .totals = &event->progress.total };
+
+	memcpy(record.gap_ns, event->progress.gap_ns, sizeof(record.gap_ns));
+	return writer_add(tally->writer, (size_t)(event - tally->events), &record);
+}
+
+static int record_block(struct tally *tally, struct event *event, uint64_t time_ns)
+{
+	/* The next running total makes up for one that is missing. */
+	if (tally->cumulative && event->progress.block.state == ROW_ABSENT)
+		return 0;
+	if (add_count(tally, event))
+		return -1;
+	add_gap(tally, event, time_ns);
+	event->progress.time_ns = time_ns;
+	return tally->writer ? write_record(tally, event) : 0;
+}
+
+static void forget_rows(struct tally *tally)
+{
+	tdestroy(tally->seen, free);
+	tally->seen = NULL;
+}
+
+int tally_end_block(struct tally *tally, uint64_t time_ns)
+{
+	if (time_ns <= tally->progress.last_ns)
+		return log_second_run(tally->log);
+	if (!tally->rows_vary && !tally_block_is_whole(tally))
+		return fail_at(tally->log, "ends a block that lacks rows; restore or delete it");
+
+	for (size_t i = 0; i < tally->nr_events; i++) {
+		struct event *event = &tally->events[i];
+
+		if (time_ns > tally->start_ns &&
+		    record_block(tally, event, time_ns - tally->start_ns))
+			return -1;
+		event->progress.previous = event->progress.block;
+		event->progress.block = (struct row_sum){ 0 };
+	}
+	forget_rows(tally);
+	if (!tally->progress.blocks++)
+		tally->progress.first_ns = time_ns;
+	tally->progress.previous_ns = tally->progress.last_ns;
+	tally->progress.last_ns = time_ns;
+	tally->progress.previous_rows = tally->progress.rows;
+	tally->progress.rows = 0;
+	return 0;
+}
+
+int tally_end_only_block(struct tally *tally, uint64_t stated_ns)
+{
+	uint64_t ns = stated_ns ? stated_ns : tally->log->options->duration_ns;
+
+	if (!tally->progress.rows)
+		return 0;
+	if (!ns)
+		return fail_at(tally->log,
+			       "ends the log before it says how long it counted; give --duration");
+	return tally_end_block(tally, ns);
+}
+
+/* The first and last intervals may be of any length, so they are left out if there are others. */
+static uint64_t usual_interval(const struct tally *tally)
+{
+	size_t blocks = tally->progress.blocks;
+
+	if (blocks < 3)
+		return blocks == 2 ? tally->progress.first_ns : 0;
+	return (tally->progress.previous_ns - tally->progress.first_ns) / (blocks - 2);
+}
+
+/* If a log's beginning was deleted, its first counts are not from time 0. */
+static void find_start(struct tally *tally)
+{
+	uint64_t interval_ns = usual_interval(tally), first_ns = tally->progress.first_ns;
+
+	if (tally->cumulative || !interval_ns || first_ns <= interval_ns * 3 / 2 + START_JITTER_NS)
+		return;
+	tally->start_ns = first_ns;
+	warning("%s: it does not say when its first interval began; starting after it, at %s",
+		tally->log->name, duration(first_ns).text);
+}
+
+static int describe_event(const struct tally *tally, const struct event *event,
+			  struct description *description)
+{
+	struct source *source = description_add_source(description, SOURCE_PMU, event->label,
+						       usual_interval(tally));
+	struct counter counter = { .bytes = event->bytes, .instances = 1 };
+	uint64_t counted_ns = event->progress.time_ns - event->progress.gap_ns[GAP_UNSCHEDULED];
+
+	if (!source)
+		return -1;
+	if (event->progress.estimated_ns)
+		source->scaled_from = fmax(1 - event->progress.estimated_ns / (double)counted_ns,
+					   LEAST_SHARE);
+	if (event->dsu) {
+		counter.config = event->dsu->code;
+		counter.bytes = dsu_event_bytes(event->dsu, description->dsu_beat_bytes);
+	}
+	text_copy(counter.label, sizeof(counter.label), event->label);
+	return source_add_counter(source, &counter);
+}
+
+static int open_writer(struct tally *tally, const char *origin, int capture)
+{
+	struct description description = { .dsu_beat_bytes = DSU_DEFAULT_BEAT_BYTES };
+	int err = 0;
+
+	text_copy(description.origin, sizeof(description.origin), origin);
+	for (size_t i = 0; i < tally->nr_events && !err; i++)
+		err = describe_event(tally, &tally->events[i], &description);
+	if (!err)
+		tally->writer = writer_open(capture, &description);
+	description_free(&description);
+	return tally->writer ? 0 : -1;
+}
+
+static int start_again(struct tally *tally)
+{
+	log_rewind(tally->log);
+	forget_rows(tally);
+	memset(&tally->progress, 0, sizeof(tally->progress));
+	for (size_t i = 0; i < tally->nr_events; i++) {
+		struct event *event = &tally->events[i];
+
+		memset(&event->progress, 0, sizeof(event->progress));
+		if (write_record(tally, event))
+			return -1;
+	}
+	return 0;
+}
+
+static int read_twice(struct tally *tally, const char *origin, int (*read_log)(struct tally *tally),
+		      int capture)
+{
+	uint64_t given_ns = tally->log->options->duration_ns;
+
+	if (read_log(tally))
+		return -1;
+	if (!tally->nr_events || !tally->progress.blocks)
+		return fail("it is a log of %s with no whole row of counts; save all of it",
+			    origin);
+	find_start(tally);
+	if (open_writer(tally, origin, capture) || start_again(tally) || read_log(tally))
+		return -1;
+
+	if (tally->progress.cut)
+		tally_warning(tally, "it is cut short at line %zu; using all that is whole",
+			      tally->log->line);
+	if (given_ns && given_ns != tally->progress.last_ns)
+		tally_warning(tally, "it says that it lasted %s, so --duration is ignored",
+			      duration(tally->progress.last_ns).text);
+	return writer_finish(tally->writer);
+}
+
+int tally_import(struct log *log, const char *origin, int (*read_log)(struct tally *tally),
+		 int capture)
+{
+	struct tally *tally = xcalloc(1, sizeof(*tally));
+	int err;
+
+	tally->log = log;
+	err = read_twice(tally, origin, read_log, capture);
+	forget_rows(tally);
+	writer_free(tally->writer);
+	free(tally);
+	return err;
+}

@@ -1,0 +1,144 @@
+// SPDX-License-Identifier: GPL-2.0
+/* Sums the rows of a block by event, and takes no count twice. */
+#include <search.h>
+#include <stdlib.h>
+
+#include "base/alloc.h"
+#include "base/text.h"
+#include "capture/import/scan.h"
+#include "capture/import/tally.h"
+
+#define MAX_BLOCK_ROWS 262144
+
+long label_dsu_number(const char *label)
+{
+	const char *at = strcasestr(label, "dsu");
+
+	if (!at || !dsu_event_of_label(label))
+		return -1;
+	at += strcspn(at, DIGITS "/]");
+	return is_digit(*at) ? strtol(at, NULL, 10) : -1;
+}
+
+/* A DSU event has several spellings, and one with no number covers every DSU. */
+static struct event *find_dsu_event(struct tally *tally, const char *label)
+{
+	const struct dsu_event *dsu = dsu_event_of_label(label);
+	long number = label_dsu_number(label);
+
+	for (size_t i = 0; dsu && i < tally->nr_events; i++) {
+		struct event *event = &tally->events[i];
+		long other = label_dsu_number(event->label);
+
+		if (event->dsu == dsu && (number == other || number < 0 || other < 0))
+			return event;
+	}
+	return NULL;
+}
+
+static struct event *find_event(struct tally *tally, const char *label)
+{
+	for (size_t i = 0; i < tally->nr_events; i++) {
+		if (!strcmp(tally->events[i].label, label))
+			return &tally->events[i];
+	}
+	return find_dsu_event(tally, label);
+}
+
+static int add_event(struct tally *tally, const struct row *row)
+{
+	struct event *event = &tally->events[tally->nr_events];
+
+	if (tally->writer || (tally->progress.blocks && !tally->rows_vary))
+		return fail_at(tally->log,
+			       "has %s, which the first block lacks; keep whole blocks of one run",
+			       row->event);
+	if (tally->nr_events == MAX_SOURCES)
+		return fail_at(tally->log, "passes the limit of %d events; count fewer",
+			       MAX_SOURCES);
+	tally->nr_events++;
+	text_copy(event->label, sizeof(event->label), row->event);
+	event->dsu = dsu_event_of_label(row->event);
+	event->bytes = row->bytes;
+	event->rounded = row->rounded;
+	return 0;
+}
+
+static int compare_keys(const void *one, const void *other)
+{
+	return strcmp(one, other);
+}
+
+static bool is_repeat(struct tally *tally, const struct event *event, const struct row *row)
+{
+	/* One DSU gives the same count on whichever CPU it is opened. */
+	bool has_place = *row->place && label_dsu_number(event->label) < 0;
+	char *key;
+
+	if (row->state != ROW_COUNTED)
+		return false;
+	if (!has_place)
+		return event->progress.block.state == ROW_COUNTED;
+	key = xasprintf("%s\n%s", event->label, row->place);
+	if (*(char **)allocated(tsearch(key, &tally->seen, compare_keys)) == key)
+		return false;
+	free(key);
+	return true;
+}
+
+static int skip_repeat(struct tally *tally, struct event *event)
+{
+	if (tally->frameless)
+		return fail_at(tally->log,
+			       "counts %s again, perhaps in another run; keep one row for it",
+			       event->label);
+	if (!event->warned)
+		tally_warning(tally, "line %zu counts %s again; using the first count",
+			      tally->log->line, event->label);
+	event->warned = tally->writer;
+	return 0;
+}
+
+static int add_to_event(struct tally *tally, struct event *event, const struct row *row)
+{
+	struct row_sum *sum = &event->progress.block;
+
+	if (++tally->progress.rows > MAX_BLOCK_ROWS)
+		return fail_at(tally->log, "passes the limit of %d rows in a block; count less",
+			       MAX_BLOCK_ROWS);
+	if (is_repeat(tally, event, row))
+		return skip_repeat(tally, event);
+	sum->state = MAX(sum->state, row->state);
+	if (row->state != ROW_COUNTED)
+		return 0;
+	if (__builtin_add_overflow(sum->count, row->count, &sum->count))
+		return fail_at(tally->log, "takes %s past 64 bits; mend it", event->label);
+	sum->rows++;
+	sum->missed += row->missed;
+	sum->estimated += row->estimated;
+	sum->run_seconds += row->run_seconds;
+	return 0;
+}
+
+int tally_add_row(struct tally *tally, const struct row *row)
+{
+	struct event *event = find_event(tally, row->event);
+
+	if (event)
+		return add_to_event(tally, event, row);
+	if (tally->log->unended && tally->progress.blocks) {
+		/* What is left of a name. */
+		tally->progress.cut = true;
+		return 0;
+	}
+	if (add_event(tally, row))
+		return -1;
+	return add_to_event(tally, &tally->events[tally->nr_events - 1], row);
+}
+
+bool tally_block_is_whole(const struct tally *tally)
+{
+	if (tally->rows_vary)
+		return !tally->progress.cut;
+	return tally->progress.rows >= tally->progress.previous_rows;
+}
