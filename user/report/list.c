@@ -18,7 +18,7 @@ static void print_word(FILE *out, const char *word, int *column)
 
 static void print_needs(FILE *out, const struct definition *definition, const char *set)
 {
-	char first_set[NAME_SIZE], code[NAME_SIZE];
+	char first_set[NAME_SIZE], code[LABEL_SIZE];
 	struct needs needs = { 0 };
 	int column;
 
