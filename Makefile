@@ -3,9 +3,27 @@
 .SECONDARY:
 MAKEFLAGS += --no-print-directory
 
-.PHONY: all android clean
+# Builds in a make of its own, which then sees what `deps` has installed.
+BUILD = $(MAKE) -s $(if $(findstring -j,$(MAKEFLAGS)),,-j$(shell nproc))
+
+.PHONY: all android deps demo test lint clean
 all: build/soctap
 android: build/arm64/soctap
+
+deps:
+	@tools/deps
+
+demo: deps
+	@+$(BUILD) all
+	@tools/demo
+
+test: deps
+	@+$(BUILD) test-programs
+	@tests/run
+
+lint:
+	@tools/deps lint
+	@tools/lint
 
 clean:
 	rm -rf build
@@ -13,3 +31,4 @@ clean:
 include mk/tools.mk
 include mk/module.mk
 include mk/guest.mk
+include mk/tests.mk

@@ -6,9 +6,10 @@
 #include "base/macros.h"
 
 /* Defines @name as the text of the file at @path, from the top of the project. */
-#define EMBED_TEXT(name, path)                                                   \
-	extern char name[];                                                      \
-	__asm__(".pushsection .data\n" #name ": .incbin \"" path "\"\n.byte 0\n" \
+#define EMBED_TEXT(name, path)                                                      \
+	extern char name[];                                                         \
+	__asm__(".pushsection .data\n.global " #name "\n" #name ": .incbin \"" path \
+		"\"\n.byte 0\n"                                                     \
 		".popsection")
 
 /*

@@ -38,14 +38,14 @@ void append_argument(char **list, const char *argument)
 	*list = longer;
 }
 
-int parse_beat_bytes(const char *text, double *bytes)
+int parse_beat_bytes(const char *text, uint32_t *bytes)
 {
 	uint64_t value;
 
 	if (!parse_u64(text, &value) || !value || value > MAX_BEAT_BYTES)
 		return fail_usage("--bytes-per-beat takes 1 to %d, usually 32 or 16, not '%s'",
 				  MAX_BEAT_BYTES, text);
-	*bytes = (double)value;
+	*bytes = (uint32_t)value;
 	return 0;
 }
 

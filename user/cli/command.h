@@ -30,7 +30,7 @@ int next_option(int argc, char **argv, const char *letters, const struct option 
 int expect_no_more(int argc, char **argv);
 /* Adds an option's argument to a comma-separated list, which the caller frees. */
 void append_argument(char **list, const char *argument);
-int parse_beat_bytes(const char *text, double *bytes);
+int parse_beat_bytes(const char *text, uint32_t *bytes);
 /* Like parse_duration(), but it refuses 0. */
 int parse_length(const char *text, uint64_t *ns);
 

@@ -6,7 +6,9 @@
 #include "cli/command.h"
 
 static const struct command *const commands[] = {
+	&record_command,
 	&report_command,
+	&status_command,
 	&list_command,
 };
 

@@ -6,7 +6,7 @@
 #include "metrics/gpu.h"
 #include "metrics/inputs.h"
 
-double settings_beat_bytes(const struct settings *settings, const struct description *description)
+uint32_t settings_beat_bytes(const struct settings *settings, const struct description *description)
 {
 	if (settings->beat_bytes)
 		return settings->beat_bytes;

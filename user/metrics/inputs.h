@@ -11,10 +11,11 @@ struct settings {
 	double gpu_hz;
 	double screen_pixels;
 	double fps;
-	double beat_bytes;
+	uint32_t beat_bytes;
 };
 
-double settings_beat_bytes(const struct settings *settings, const struct description *description);
+uint32_t settings_beat_bytes(const struct settings *settings,
+			     const struct description *description);
 
 /* What stays the same from window to window. @no_gpu is NULL if there is one. */
 struct inputs {

@@ -6,36 +6,10 @@
 #include "base/units.h"
 #include "metrics/gpu.h"
 #include "report/report.h"
-#include "report/text_counters.h"
+#include "report/text_window.h"
 
 #define VALUE_WIDTH 18
 #define LINE_WIDTH 88
-
-static void print_device(const struct report *report)
-{
-	const struct description *description = &report->summary.capture->description;
-	const struct gpu_facts *gpu = &description->gpu;
-	const struct gpu_model *model = gpu_by_id(gpu->id);
-	FILE *out = report->out;
-
-	if (description->emulated)
-		fputs("EMULATED: these counts are emulated; they do not come from real hardware.\n\n",
-		      out);
-	if (*description->device || *description->kernel) {
-		fputs("device   ", out);
-		print_untrusted(out, 0, *description->device ? description->device : "unknown");
-		fputs(", Linux ", out);
-		print_untrusted(out, 0, description->kernel);
-		fputc('\n', out);
-	}
-	if (gpu->id) {
-		fprintf(out, "gpu      %s, %d cores, %" PRIu32 " L2 slices, %" PRIu32 " B a beat%s",
-			model ? model->name : "unknown Mali", __builtin_popcountll(gpu->core_mask),
-			gpu->l2_slices, gpu->bus_bytes, *gpu->driver ? ", " : "");
-		print_untrusted(out, 0, gpu->driver);
-		fputc('\n', out);
-	}
-}
 
 static int column_width(const struct figure *figure)
 {
@@ -44,7 +18,7 @@ static int column_width(const struct figure *figure)
 
 static void text_begin(struct report *report)
 {
-	print_device(report);
+	print_device(report->out, &report->summary.capture->description);
 	if (!report->series)
 		return;
 	fprintf(report->out, "\n%9s %9s", "start_s", "end_s");
@@ -96,11 +70,11 @@ static void print_dsu(const struct report *report)
 
 	if (is_null(values[bus]))
 		return;
-	fprintf(report->out, "dsu      %g B a beat", summary->settings.beat_bytes);
+	fprintf(report->out, "dsu      %" PRIu32 " B a beat", summary->settings.beat_bytes);
 	if (!is_null(values[index]))
 		fprintf(report->out, "; %s beats a cache line, where that width expects %g",
 			quantity(values[index].number, "ratio").text,
-			DSU_LINE_BYTES / summary->settings.beat_bytes);
+			(double)DSU_LINE_BYTES / summary->settings.beat_bytes);
 	fputc('\n', report->out);
 }
 

@@ -4,8 +4,9 @@
 
 #include "base/text.h"
 #include "base/units.h"
+#include "metrics/gpu.h"
 #include "metrics/summary.h"
-#include "report/text_counters.h"
+#include "report/text_window.h"
 
 #define NAME_WIDTH 34
 
@@ -15,6 +16,30 @@ void print_untrusted(FILE *out, int width, const char *text)
 
 	fprintf(out, "%-*s", width, safe);
 	free(safe);
+}
+
+void print_device(FILE *out, const struct description *description)
+{
+	const struct gpu_facts *gpu = &description->gpu;
+	const struct gpu_model *model = gpu_by_id(gpu->id);
+
+	if (description->emulated)
+		fputs("EMULATED: these counts are emulated; they do not come from real hardware.\n\n",
+		      out);
+	if (*description->device || *description->kernel) {
+		fputs("device   ", out);
+		print_untrusted(out, 0, *description->device ? description->device : "unknown");
+		fputs(", Linux ", out);
+		print_untrusted(out, 0, description->kernel);
+		fputc('\n', out);
+	}
+	if (gpu->id) {
+		fprintf(out, "gpu      %s, %d cores, %" PRIu32 " L2 slices, %" PRIu32 " B a beat%s",
+			model ? model->name : "unknown Mali", __builtin_popcountll(gpu->core_mask),
+			gpu->l2_slices, gpu->bus_bytes, *gpu->driver ? ", " : "");
+		print_untrusted(out, 0, gpu->driver);
+		fputc('\n', out);
+	}
 }
 
 static void print_counter(FILE *out, const struct shown_counter *shown)
@@ -114,4 +139,27 @@ void print_gaps(FILE *out, const struct description *description, const struct w
 				gap_meaning(gap));
 		}
 	}
+}
+
+void print_window(FILE *out, const struct description *description, const struct window *window,
+		  const struct settings *settings)
+{
+	struct evaluator *evaluator = evaluator_new(description, settings);
+	struct selection headline = { 0 };
+
+	print_gaps(out, description, window);
+	fprintf(out, "\nover the last %s\n", duration(window->end_ns - window->start_ns).text);
+	selection_add_headline(&headline);
+	for (size_t i = 0; i < headline.count; i++) {
+		const char *name = headline.names[i];
+		int index = evaluator_add(evaluator, name);
+		struct value value = evaluator_run(evaluator, window)[index];
+
+		if (!is_null(value))
+			fprintf(out, "%-*s %18s\n", NAME_WIDTH, name,
+				quantity(value.number, catalog_find(name, NULL)->unit).text);
+	}
+	print_counters(out, description, window, true);
+	selection_free(&headline);
+	evaluator_free(evaluator);
 }

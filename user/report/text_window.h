@@ -1,15 +1,17 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* The text tables of raw counts, for reports and for `soctap status`. */
-#ifndef REPORT_TEXT_COUNTERS_H
-#define REPORT_TEXT_COUNTERS_H
+/* Text about one window of counts, for reports and for `soctap status`. */
+#ifndef REPORT_TEXT_WINDOW_H
+#define REPORT_TEXT_WINDOW_H
 
 #include <stdio.h>
 
-#include "metrics/window.h"
+#include "metrics/inputs.h"
 
 /* Prints text that came from a file, so that it cannot act on the terminal. */
 void print_untrusted(FILE *out, int width, const char *text);
 
+/* The device and its GPU, under a notice if they are emulated. */
+void print_device(FILE *out, const struct description *description);
 /* Each counter's total and rate. A Mali's are many, so they come only @with_mali. */
 void print_counters(FILE *out, const struct description *description, const struct window *window,
 		    bool with_mali);
@@ -17,5 +19,8 @@ void print_counters(FILE *out, const struct description *description, const stru
 void print_instances(FILE *out, const struct description *description, const struct window *window);
 /* A line for each source's losses and gaps. */
 void print_gaps(FILE *out, const struct description *description, const struct window *window);
+/* The gaps, the headline metrics that have a value, and the counters. */
+void print_window(FILE *out, const struct description *description, const struct window *window,
+		  const struct settings *settings);
 
 #endif

@@ -1,0 +1,29 @@
+# SPDX-License-Identifier: GPL-2.0
+# Test programs: NAME_test.c is one, and the other files of its folder are shared.
+
+programs = $(patsubst tests/%.c,build/%,$(wildcard tests/$(1)/*_test.c))
+helpers = $(filter-out %_test.c,$(wildcard tests/$(1)/*.c))
+
+KSELFTEST_HEADERS := build/cache/source-6.1/tools/testing/selftests
+# The harness's macros have unused parameters, and shadow their own variables.
+KSELFTEST_FLAGS := -isystem $(KSELFTEST_HEADERS) -Wno-unused-parameter -Wno-shadow
+
+build/objects/arm64/tests/kselftest/%.o: tests/kselftest/%.c $(SYSROOT)/stamp \
+					 build/cache/source-6.1/stamp
+	@mkdir -p $(@D)
+	$(ARM64_CC) $(ARM64_INCLUDES) $(COMPILE) $(KSELFTEST_FLAGS)
+
+build/kselftest/%: build/objects/arm64/tests/kselftest/%.o \
+		   $(call objects,arm64,$(call helpers,kselftest))
+	@mkdir -p $(@D)
+	$(ARM64_CC) -o $@ $^ $(ARM64_LIBS)
+
+build/unit/%: build/objects/sanitized/tests/unit/%.o \
+	      $(call objects,sanitized,$(call helpers,unit) $(LIBRARY_SOURCES) kmod/common/mali_reader.c)
+	@mkdir -p $(@D)
+	$(CC) $(LDFLAGS) $(SANITIZE) -o $@ $^ $(HOST_LIBS) -lcmocka
+
+.PHONY: test-programs
+test-programs: build/soctap build/sanitized/soctap build/arm64/soctap \
+	$(call programs,unit) $(call programs,kselftest) \
+	$(foreach kernel,6.1 rt 6.12,$(foreach part,soctap fakes,build/guest/$(kernel)/$(part)/modules.order))

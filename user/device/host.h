@@ -1,0 +1,10 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+#ifndef DEVICE_HOST_H
+#define DEVICE_HOST_H
+
+#include "capture/description.h"
+
+/* Fills in the device's name, its kernel, and whether it is emulated. */
+void host_describe(struct description *description);
+
+#endif

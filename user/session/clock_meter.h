@@ -1,0 +1,19 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* Turns readings of the GPU's clock into a running total of cycles, like any counter. */
+#ifndef SESSION_CLOCK_METER_H
+#define SESSION_CLOCK_METER_H
+
+#include "capture/sample.h"
+#include "device/gpu_clock.h"
+
+/* It starts zeroed. @hz is that of the last reading, or NaN if that failed. */
+struct clock_meter {
+	struct record record;
+	uint64_t cycles;
+	uint64_t awake_ns;
+	double hz;
+};
+
+const struct record *clock_meter_read(struct clock_meter *meter, const struct gpu_clock *clock);
+
+#endif

@@ -1,0 +1,182 @@
+// SPDX-License-Identifier: GPL-2.0
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/alloc.h"
+#include "session/drain.h"
+
+#define MAX_PERIOD_NS (250 * NS_PER_MS)
+#define DRAINS_PER_SPAN 8
+
+static void stream_init(struct stream *stream, const struct source *wanted,
+			const struct source *ring)
+{
+	bool same = wanted->columns == ring->columns;
+
+	stream->nr_columns = wanted->columns;
+	stream->columns = xcalloc(wanted->columns, sizeof(*stream->columns));
+	stream->totals = xcalloc(wanted->columns, sizeof(*stream->totals));
+	for (size_t i = 0; i < wanted->nr_counters; i++) {
+		const struct counter *counter = &wanted->counters[i];
+		uint32_t first = source_find(ring, counter)->column;
+
+		same &= first == counter->column;
+		for (uint32_t instance = 0; instance < counter->instances; instance++)
+			stream->columns[counter->column + instance] = first + instance;
+	}
+	if (same) {
+		free(stream->columns);
+		stream->columns = NULL;
+	}
+}
+
+void drain_init(struct drain *drain, struct session *session, struct writer *writer)
+{
+	const struct module_status *status = &session->status;
+
+	*drain = (struct drain){ .session = session, .writer = writer, .until_ns = UINT64_MAX };
+	drain->rings[0] = marks_reader(session->owned ? 0 : status->marks_head);
+	for (size_t i = 0; i < session->nr_rings; i++) {
+		uint32_t index = session->rings[i];
+		const struct source *ring = &status->description.sources[index];
+		/* One who joins counts from the newest record. */
+		uint64_t position = session->owned ? 0 : MAX(status->heads[index], 1) - 1;
+
+		drain->rings[i + 1] = source_reader(index, ring, position);
+		stream_init(&drain->streams[i], &session->plan.description.sources[i], ring);
+	}
+}
+
+void drain_free(struct drain *drain)
+{
+	for (size_t i = 0; i < ARRAY_SIZE(drain->streams); i++) {
+		free(drain->streams[i].columns);
+		free(drain->streams[i].totals);
+	}
+}
+
+static int write_marks(struct drain *drain, struct ring_reader *ring,
+		       const struct soctap_mark *marks, size_t count)
+{
+	for (size_t i = 0; i < count && marks[i].time_ns <= drain->until_ns; i++) {
+		struct mark mark = { .time_ns = marks[i].time_ns,
+				     .lost = ring->lost,
+				     .kind = marks[i].kind };
+
+		ring->lost = 0;
+		memcpy(mark.text, marks[i].text, MIN(marks[i].length, SOCTAP_MAX_MARK));
+		if (writer_add_mark(drain->writer, &mark))
+			return -1;
+	}
+	return 0;
+}
+
+static int write_record(struct drain *drain, size_t source, const struct soctap_record *from)
+{
+	struct ring_reader *ring = &drain->rings[source + 1];
+	struct stream *stream = &drain->streams[source];
+	struct record record;
+
+	record.time_ns = from->time_ns;
+	record.lost = ring->lost;
+	record.totals = (const uint64_t *)from->totals;
+	memcpy(record.gap_ns, from->gap_ns, sizeof(record.gap_ns));
+	if (stream->columns) {
+		for (uint32_t i = 0; i < stream->nr_columns; i++)
+			stream->totals[i] = from->totals[stream->columns[i]];
+		record.totals = stream->totals;
+	}
+	drain->lost += ring->lost;
+	ring->lost = 0;
+	stream->records++;
+	stream->last_ns = from->time_ns;
+	return writer_add(drain->writer, source, &record);
+}
+
+static const struct soctap_record *record_at(const struct ring_reader *ring, const void *records,
+					     size_t index)
+{
+	return (const void *)((const char *)records + index * ring->record_size);
+}
+
+/*
+ * The record that closes a session may come just after a tick. Totals run on,
+ * so leaving that tick's record out joins the sliver to the sample before it.
+ */
+static bool precedes_sliver(const struct drain *drain, const struct ring_reader *ring,
+			    const struct soctap_record *record, const struct soctap_record *last)
+{
+	return ring->ended && ring->position == ring->head && record != last &&
+	       last->time_ns - record->time_ns < drain->session->status.interval_ns / 2;
+}
+
+static int write_batch(void *context, struct ring_reader *ring, const void *records, size_t count)
+{
+	struct drain *drain = context;
+	size_t source = (size_t)(ring - drain->rings) - 1;
+
+	if (ring->index == SOCTAP_MARKS_RING)
+		return write_marks(drain, ring, records, count);
+	for (size_t i = 0; i < count && drain->streams[source].last_ns < drain->until_ns; i++) {
+		const struct soctap_record *record = record_at(ring, records, i);
+
+		if (drain->streams[source].records &&
+		    precedes_sliver(drain, ring, record, record_at(ring, records, count - 1)))
+			continue;
+		if (write_record(drain, source, record))
+			return -1;
+	}
+	return 0;
+}
+
+int drain_run(struct drain *drain)
+{
+	const size_t nr_rings = drain->session->nr_rings + 1;
+	uint64_t goals[ARRAY_SIZE(drain->rings)] = { 0 };
+	bool behind = true;
+
+	/* It aims at the first heads that it sees, so that a fast ring cannot hold it for ever. */
+	for (bool first = true; behind; first = false) {
+		int state = module_pull(&drain->session->module, drain->rings, nr_rings,
+					write_batch, drain);
+
+		if (state < 0)
+			return -1;
+		drain->state = (enum soctap_state)state;
+		behind = false;
+		for (size_t i = 0; i < nr_rings; i++) {
+			if (first)
+				goals[i] = drain->rings[i].head;
+			behind |= drain->rings[i].position < goals[i];
+		}
+	}
+	return 0;
+}
+
+bool drain_is_complete(const struct drain *drain)
+{
+	for (size_t i = 0; i < drain->session->nr_rings; i++) {
+		const struct ring_reader *ring = &drain->rings[i + 1];
+
+		if (drain->streams[i].last_ns < drain->until_ns &&
+		    !(ring->ended && ring->position == ring->head))
+			return false;
+	}
+	return true;
+}
+
+uint64_t drain_samples(const struct drain *drain)
+{
+	uint64_t records = 1;
+
+	for (size_t i = 0; i < drain->session->nr_rings; i++)
+		records = MAX(records, drain->streams[i].records);
+	return records - 1;
+}
+
+uint64_t drain_period_ns(const struct drain *drain)
+{
+	const struct module_status *status = &drain->session->status;
+
+	return MIN(status->slots * status->interval_ns / DRAINS_PER_SPAN, MAX_PERIOD_NS);
+}

@@ -1,0 +1,48 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* Moves a session's records from the module's rings into a capture. */
+#ifndef SESSION_DRAIN_H
+#define SESSION_DRAIN_H
+
+#include "capture/writer.h"
+#include "session/session.h"
+
+/*
+ * One source on its way.
+ *
+ * @columns: for each of the capture's columns, that of the ring; NULL if they are the same
+ * @last_ns: the time of the last record written
+ */
+struct stream {
+	uint32_t nr_columns;
+	uint32_t *columns;
+	uint64_t *totals;
+	uint64_t records;
+	uint64_t last_ns;
+};
+
+/*
+ * @rings:    the marks, then a ring for each stream
+ * @until_ns: a stream takes no record after its first at or past this time
+ */
+struct drain {
+	struct session *session;
+	struct writer *writer;
+	struct ring_reader rings[SOCTAP_MAX_SOURCES + 1];
+	struct stream streams[SOCTAP_MAX_SOURCES];
+	uint64_t until_ns;
+	enum soctap_state state;
+	uint64_t lost;
+};
+
+void drain_init(struct drain *drain, struct session *session, struct writer *writer);
+void drain_free(struct drain *drain);
+
+/* Empties the rings. */
+int drain_run(struct drain *drain);
+/* Whether every stream has ended, or has reached until_ns. */
+bool drain_is_complete(const struct drain *drain);
+uint64_t drain_samples(const struct drain *drain);
+/* Several times in the span of a ring, and often enough to lose little to a kill. */
+uint64_t drain_period_ns(const struct drain *drain);
+
+#endif

@@ -1,0 +1,66 @@
+// SPDX-License-Identifier: GPL-2.0
+#include <errno.h>
+#include <fcntl.h>
+#include <string.h>
+#include <sys/file.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "base/error.h"
+#include "session/output.h"
+
+static bool is_stdout(const struct output *output)
+{
+	return !strcmp(output->path, "-");
+}
+
+static bool is_regular(const struct output *output)
+{
+	struct stat status;
+
+	return !is_stdout(output) && !fstat(output->fd, &status) && S_ISREG(status.st_mode);
+}
+
+static int unwritable(const struct output *output)
+{
+	return fail("cannot write %s: %s; give -o a file that you can write", output->path,
+		    strerror(errno));
+}
+
+int output_open(struct output *output, const char *path)
+{
+	const int flags = O_WRONLY | O_CREAT | O_CLOEXEC;
+
+	*output = (struct output){ .path = path };
+	if (is_stdout(output)) {
+		output->fd = fcntl(STDOUT_FILENO, F_DUPFD_CLOEXEC, 0);
+	} else {
+		output->fd = open(path, flags | O_EXCL, DEFFILEMODE);
+		output->provisional = output->fd >= 0;
+		if (output->fd < 0 && errno == EEXIST)
+			output->fd = open(path, flags, DEFFILEMODE);
+	}
+	if (output->fd < 0)
+		return unwritable(output);
+	if (isatty(output->fd))
+		return fail_usage(
+			"a capture is binary and does not belong on a terminal; give -o FILE");
+	if (is_regular(output) && flock(output->fd, LOCK_EX | LOCK_NB) && errno == EWOULDBLOCK) {
+		output->provisional = false;
+		return fail("another recorder is writing %s; give -o another name", path);
+	}
+	return 0;
+}
+
+int output_begin(struct output *output)
+{
+	output->provisional = false;
+	return is_regular(output) && ftruncate(output->fd, 0) ? unwritable(output) : 0;
+}
+
+int output_close(struct output *output)
+{
+	if (output->provisional)
+		unlink(output->path);
+	return output->fd >= 0 && close(output->fd) ? unwritable(output) : 0;
+}

@@ -1,0 +1,32 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* From what the user asks for and what the device has, to the counters to sample. */
+#ifndef SESSION_PLAN_H
+#define SESSION_PLAN_H
+
+#include "device/gpu_clock.h"
+#include "device/kbase.h"
+
+/* @metrics and @events are lists with commas, or NULL. */
+struct sampling_request {
+	uint64_t interval_ns;
+	char *metrics;
+	char *events;
+	uint32_t beat_bytes;
+	bool per_core;
+	bool replace;
+};
+
+/* The sources are the PMUs, then the Mali, then its clock; any may be absent. */
+struct plan {
+	struct description description;
+	struct kbase kbase;
+	struct gpu_clock clock;
+};
+
+/* Warns of what is wanted but absent, and fails if nothing is left. Free it either way. */
+int plan_make(struct plan *plan, const struct sampling_request *request);
+/* Goes on without the GPU, for the reason in the current error; fails if nothing is left. */
+int plan_drop_gpu(struct plan *plan);
+void plan_free(struct plan *plan);
+
+#endif

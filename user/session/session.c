@@ -1,0 +1,134 @@
+// SPDX-License-Identifier: GPL-2.0
+#include <errno.h>
+#include <string.h>
+
+#include "base/error.h"
+#include "base/units.h"
+#include "session/session.h"
+
+/* How long the recorder may stall, for instance on storage, and lose nothing. */
+#define RING_SPAN_NS (10 * NS_PER_S)
+/* Another session can end between our seeing it and our joining it. */
+#define ATTEMPTS 3
+
+int session_prepare(struct session *session, const struct sampling_request *request)
+{
+	*session = (struct session){ .plan = { .kbase.fd = -1, .clock.fd = -1 } };
+	return module_open(&session->module) ? -1 : plan_make(&session->plan, request);
+}
+
+static int find_ring(const struct description *running, const struct source *wanted)
+{
+	for (size_t i = 0; i < running->nr_sources; i++) {
+		if (!strcmp(running->sources[i].name, wanted->name))
+			return (int)i;
+	}
+	return fail("does not sample %s", wanted->name);
+}
+
+/* Finds the plan's counters in the session, or fails with what the session lacks. */
+static int match(struct session *session)
+{
+	const struct description *wanted = &session->plan.description;
+	const struct description *running = &session->status.description;
+
+	if (session->status.interval_ns != wanted->sources[0].interval_ns)
+		return fail("samples every %s", duration(session->status.interval_ns).text);
+	session->nr_rings = 0;
+	for (size_t i = 0; i < wanted->nr_sources && wanted->sources[i].kind <= SOURCE_MALI; i++) {
+		const struct source *source = &wanted->sources[i];
+		int ring = find_ring(running, source);
+
+		if (ring < 0)
+			return -1;
+		for (size_t j = 0; j < source->nr_counters; j++) {
+			const struct counter *counter = &source->counters[j];
+			const struct counter *found = source_find(&running->sources[ring], counter);
+
+			if (!found)
+				return fail("does not count %s", counter->label);
+			if (found->instances != counter->instances)
+				return fail("%s --per-core",
+					    found->instances > 1 ? "has" : "lacks");
+		}
+		session->rings[session->nr_rings++] = (uint32_t)ring;
+	}
+	return 0;
+}
+
+static int refresh_status(struct session *session)
+{
+	description_free(&session->status.description);
+	return module_status(&session->module, &session->status);
+}
+
+static int join(struct session *session)
+{
+	const struct module_status *status = &session->status;
+
+	if (refresh_status(session))
+		return -1;
+	if (match(session))
+		return fail(
+			"%s (pid %u) owns the running session, which %s; stop it, or give --replace",
+			status->owner_name, status->owner_pid, error_text());
+	if (module_hold(&session->module, status->session))
+		return -1;
+	notice("joined the running session of %s (pid %u)", status->owner_name, status->owner_pid);
+	return 0;
+}
+
+/* A descriptor has one session for life, so going on without the GPU takes a new one. */
+static int restart_without_gpu(struct session *session, bool replace)
+{
+	if (plan_drop_gpu(&session->plan))
+		return -1;
+	module_close(&session->module);
+	return module_open(&session->module) ? -1 : session_begin(session, replace);
+}
+
+static int take_ownership(struct session *session, bool replace)
+{
+	const struct description *description = &session->plan.description;
+	int mali = description_find(description, SOURCE_MALI);
+
+	if (mali >= 0 && lender_start(&session->lender, &session->module, &session->plan.kbase,
+				      &description->sources[mali]))
+		return restart_without_gpu(session, replace);
+	session->owned = true;
+	return refresh_status(session) ? -1 : match(session);
+}
+
+int session_begin(struct session *session, bool replace)
+{
+	const int *error = &session->module.genl.error;
+
+	for (int attempt = 0; attempt < ATTEMPTS; attempt++) {
+		if (!module_start(&session->module, &session->plan.description, RING_SPAN_NS,
+				  replace))
+			return take_ownership(session, replace);
+		if (*error != EBUSY)
+			break;
+		if (!join(session))
+			return 0;
+		if (*error != ENOENT)
+			break;
+	}
+	return -1;
+}
+
+int session_stop(struct session *session)
+{
+	if (!session->owned)
+		return 0;
+	return module_stop(&session->module) ? -1 : lender_finish(&session->lender);
+}
+
+void session_close(struct session *session)
+{
+	if (session->lender.running)
+		session_stop(session);
+	module_close(&session->module);
+	description_free(&session->status.description);
+	plan_free(&session->plan);
+}

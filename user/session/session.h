@@ -1,0 +1,30 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* A session of the module that has a plan's counters: our own, or one that we join. */
+#ifndef SESSION_SESSION_H
+#define SESSION_SESSION_H
+
+#include "device/lender.h"
+#include "session/plan.h"
+
+/*
+ * @status: as it was when we began
+ * @rings:  for each of the plan's PMU and Mali sources, its index in @status
+ */
+struct session {
+	struct module module;
+	struct plan plan;
+	struct module_status status;
+	struct lender lender;
+	bool owned;
+	size_t nr_rings;
+	uint32_t rings[SOCTAP_MAX_SOURCES];
+};
+
+/* Opens the module and makes the plan, but starts nothing. Close it either way. */
+int session_prepare(struct session *session, const struct sampling_request *request);
+int session_begin(struct session *session, bool replace);
+/* Stops our own session, once its last samples are in the rings. They stay readable. */
+int session_stop(struct session *session);
+void session_close(struct session *session);
+
+#endif
