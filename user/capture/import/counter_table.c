@@ -16,6 +16,8 @@
 #define SLOTS 128
 #define MAX_INSTANCES 64
 #define MAX_BUS_BYTES 4096
+#define HEADING "block instance index count"
+#define ROW_NUMBERS 3
 /* Tabs, and what editors and spreadsheets make of them. */
 #define SEPARATORS BLANKS ",;\""
 
@@ -55,6 +57,7 @@ struct table {
 	struct log *log;
 	uint64_t values[KEYS];
 	bool has_heading;
+	bool has_rows;
 	struct slot slots[MALI_BLOCKS][SLOTS];
 };
 
@@ -157,8 +160,7 @@ static int store(struct table *table, enum mali_block block, uint64_t instance, 
 
 	if (instance >= MAX_INSTANCES || !(mask >> instance & 1))
 		return fail_at(table->log,
-			       "is for %s %" PRIu64 ", which this GPU lacks; check it against "
-			       "core_mask and l2_slices",
+			       "is for %s %" PRIu64 ", which the GPU above lacks; mend one of them",
 			       mali_block_names[block], instance);
 	if (index < FIRST_SLOT || index >= SLOTS)
 		return fail_at(table->log, "has the index %" PRIu64 "; counters are %d to %d",
@@ -183,30 +185,51 @@ static enum mali_block block_by_name(const char *name)
 	return block;
 }
 
+/* A block's name begins it, or is all that a cut left; or numbers end it. */
+static bool looks_like_row(const struct log *log)
+{
+	const char *line = skip_separators(log->text), *end = line + strlen(line);
+	size_t length = strcspn(line, SEPARATORS), numbers = 0;
+
+	for (size_t i = 0; length && i < MALI_BLOCKS; i++) {
+		if (!strncasecmp(line, mali_block_names[i], length) &&
+		    (!mali_block_names[i][length] || (log->unended && !line[length])))
+			return !is_letter(*skip_separators(line + length));
+	}
+	for (; end > line && strchr(DIGITS SEPARATORS, end[-1]); end--)
+		numbers += is_digit(end[-1]) && !is_digit(*end);
+	return numbers > 2 && *line != '#';
+}
+
+static bool parse_row(const char *at, enum mali_block *block, uint64_t numbers[ROW_NUMBERS])
+{
+	char name[NAME_SIZE];
+
+	at = skip_separators(at);
+	if (!scan_word(&at, SEPARATORS, name, sizeof(name)))
+		return false;
+	*block = block_by_name(name);
+	for (size_t i = 0; i < ROW_NUMBERS; i++) {
+		at = skip_separators(at);
+		if (!scan_integer(&at, &numbers[i]))
+			return false;
+	}
+	return *block < MALI_BLOCKS && !*skip_separators(at);
+}
+
 static int read_row(struct table *table, const char *line)
 {
-	const char *at = skip_separators(line);
-	char name[NAME_SIZE] = "";
-	uint64_t numbers[3];
-	size_t found = 0;
+	uint64_t numbers[ROW_NUMBERS];
 	enum mali_block block;
 
-	scan_word(&at, SEPARATORS, name, sizeof(name));
-	block = block_by_name(name);
-	for (at = skip_separators(at); found < ARRAY_SIZE(numbers); at = skip_separators(at)) {
-		if (!scan_integer(&at, &numbers[found]))
-			break;
-		found++;
-	}
-	if (*line == '#' || (block == MALI_BLOCKS && found < 2))
-		return log_skip_line(table->log);
-	if (block == MALI_BLOCKS || found < ARRAY_SIZE(numbers) || *at)
-		return log_bad_row(table->log);
 	if (!table->has_heading)
-		return fail_at(table->log, "has no heading 'block instance index count' above it");
+		return fail_at(table->log, "has no heading '" HEADING "' above it; add one");
+	if (!parse_row(line, &block, numbers))
+		return log_bad_row(table->log);
 	if (table->log->unended)
 		warning("%s: line %zu has no line end; check that the table is not cut short",
 			table->log->name, table->log->line);
+	table->has_rows = true;
 	return store(table, block, numbers[0], numbers[1], numbers[2]);
 }
 
@@ -216,11 +239,12 @@ static int read_line(struct table *table, const char *line)
 
 	if (key != KEYS)
 		return read_value(table, key, line);
-	for (size_t i = 0; table->log->unended && i < MALI_BLOCKS; i++) {
-		if (text_starts_with(mali_block_names[i], line))
-			return log_bad_row(table->log);
-	}
-	return is_heading(line) ? read_heading(table) : read_row(table, line);
+	if (is_heading(line))
+		return read_heading(table);
+	if (looks_like_row(table->log) ||
+	    (table->has_heading && strchr(line, '\t') && *line != '#'))
+		return read_row(table, line);
+	return log_skip_line(table->log);
 }
 
 static int read_table(struct table *table)
@@ -231,8 +255,9 @@ static int read_table(struct table *table)
 		if (read_line(table, table->log->text))
 			return -1;
 	}
-	if (!found && !table->has_heading)
-		return fail("it is a counter table with no heading 'block instance index count'");
+	if (!found && !table->has_rows)
+		return fail("it is a counter table with no rows under '" HEADING
+			    "'; save all of it");
 	return found;
 }
 

@@ -67,7 +67,9 @@ static const struct log_format *find_format(struct log *log)
 	if (found < 0)
 		error_set("%s; " KNOWN_FORMATS, error_text());
 	else if (stray_row)
-		error_set("line %zu has counts, but not in a whole log; " KNOWN_FORMATS, stray_row);
+		error_set(
+			"line %zu looks like counts, but is altered or lacks its title; " KNOWN_FORMATS,
+			stray_row);
 	else
 		error_set("it is %s; " KNOWN_FORMATS, log->size ? "no capture or log" : "empty");
 	return NULL;

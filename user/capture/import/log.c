@@ -7,10 +7,11 @@
 #include <utf8proc.h>
 
 #include "base/alloc.h"
+#include "base/text.h"
 #include "capture/import/log.h"
 #include "capture/import/scan.h"
 
-#define ESCAPE '\033'
+#define ESCAPE 0x1b
 /* Swiss locales group digits with it. */
 #define RIGHT_QUOTE 0x2019
 
@@ -144,8 +145,12 @@ int log_next(struct log *log)
 
 int log_bad_row(const struct log *log)
 {
-	return fail_at(log, "looks like counts but cannot be read: '%.160s'; mend or delete it",
-		       log->text);
+	char shown[160];
+
+	text_copy(shown, sizeof(shown), log->text);
+	for (char *tab = shown; (tab = strchr(tab, '\t'));)
+		*tab = ' ';
+	return fail_at(log, "looks like counts but cannot be read: '%s'; mend or delete it", shown);
 }
 
 int log_second_run(const struct log *log)

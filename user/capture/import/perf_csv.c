@@ -10,6 +10,9 @@
 #include "base/units.h"
 #include "capture/import/perf_row.h"
 
+/* Room for all that comes before the run time. */
+#define MAX_HEAD_SIZE 256
+
 static bool chop_separator(char *head, const struct perf_row *row)
 {
 	size_t length = strlen(head), size = strlen(row->separator);
@@ -50,23 +53,30 @@ static bool parse_head(char *head, struct perf_row *row)
 	       text_copy(row->row.event, LABEL_SIZE, unit_end + strlen(row->separator));
 }
 
+/* Only its two decimals or the fields after it show that it is not cut short. */
+static bool read_percent(const char *at, char separator, struct number *percent)
+{
+	if (!scan_decimal(&at, percent) || percent->whole > 100)
+		return false;
+	if (!*at)
+		return percent->decimal_mark && at[-3] == percent->decimal_mark;
+	return *at == separator && (percent->decimal_mark || at[1]);
+}
+
 /* Tries @run_time, which is inside @line, as the run time. */
 static bool parse_around(const char *line, const char *run_time, struct perf_row *row)
 {
 	const char *at = run_time;
-	char head[ROW_SIZE] = "";
+	char head[ROW_SIZE], separator[PERF_WORD_SIZE];
 	struct number percent;
 	uint64_t run_ns;
 
-	if (!scan_integer(&at, &run_ns) ||
-	    !scan_word(&at, DIGITS, row->separator, sizeof(row->separator)) ||
-	    !scan_decimal(&at, &percent))
+	if (!scan_integer(&at, &run_ns) || !scan_word(&at, DIGITS, separator, sizeof(separator)) ||
+	    !read_percent(at, *separator, &percent))
 		return false;
-	/* Blank separators at the end of the line are gone, and so may the rest be. */
-	if (*at ? *at != *row->separator : !strchr(BLANKS, *row->separator) && percent.whole != 100)
-		return false;
-	memcpy(head, line, (size_t)(run_time - line));
-	row->row.run_seconds = seconds(run_ns);
+	*(char *)mempcpy(head, line, (size_t)(run_time - line)) = '\0';
+	*row = (struct perf_row){ .row.run_seconds = seconds(run_ns) };
+	text_copy(row->separator, sizeof(row->separator), separator);
 	return parse_head(head, row) && perf_finish_row(row, number_value(&percent));
 }
 
@@ -86,13 +96,16 @@ static bool copy_unquoted(char *to, const char *from)
 bool perf_parse_csv(const char *line, struct perf_row *row)
 {
 	char copy[ROW_SIZE];
+	const char *at;
 
 	if (!copy_unquoted(copy, line))
 		return false;
 	line = skip_blanks(copy);
-	for (const char *at = line; (at = strpbrk(at, DIGITS)); at += strspn(at, DIGITS)) {
-		*row = (struct perf_row){ 0 };
-		if (at > line && parse_around(line, at, row))
+	/* The run time comes after the event, and so after a letter. */
+	for (at = line; *at && !is_letter(*at);)
+		at++;
+	for (; at - line < MAX_HEAD_SIZE && (at = strpbrk(at, DIGITS)); at += strspn(at, DIGITS)) {
+		if (parse_around(line, at, row))
 			return true;
 	}
 	return false;

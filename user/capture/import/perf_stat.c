@@ -76,10 +76,10 @@ static int check_marks(struct reader *reader, const struct number *number)
 	if (number->decimal_mark)
 		reader->decimal_mark = number->decimal_mark;
 	if (reader->group_mark && reader->group_mark == reader->decimal_mark)
-		return fail_at(reader->log,
-			       "shows that '%c' marks both decimals and thousands, so 1%c234 is "
-			       "ambiguous; write the counts as plain digits",
-			       reader->group_mark, reader->group_mark);
+		return fail_at(
+			reader->log,
+			"has '%c' for both decimals and thousands, so 1%c234 is ambiguous; ungroup the counts",
+			reader->group_mark, reader->group_mark);
 	return 0;
 }
 
@@ -186,17 +186,18 @@ static int read_line(struct reader *reader, const char *line)
 /* Counts that were neither scaled nor rounded add up exactly. */
 static int check_summary(const struct reader *reader)
 {
-	const struct tally *tally = reader->tally;
+	struct tally *tally = reader->tally;
 
+	tally->progress.cut |= !tally_block_is_whole(tally);
 	for (size_t i = 0; !tally->writer && i < tally->nr_events; i++) {
 		const struct event *event = &tally->events[i];
 		const struct row_sum *sum = &event->progress.block;
 
 		if (tally_block_is_whole(tally) && !event->rounded && !sum->estimated &&
 		    !event->progress.estimated_ns && sum->count != event->progress.total)
-			return fail("line %zu begins counts that do not sum up the intervals; "
-				    "give each run a file of its own",
-				    reader->untimed_line);
+			return fail(
+				"line %zu begins counts that are no sum of the intervals; keep one run",
+				reader->untimed_line);
 	}
 	return 0;
 }
@@ -230,8 +231,7 @@ static int end_by_run_time(struct tally *tally)
 	if (!best || tally->log->options->duration_ns || longest * 1e9 > (double)MAX_LOG_NS)
 		return tally_end_only_block(tally, 0);
 	if (longest > shortest * RUN_TIME_SPREAD)
-		return fail("its events ran for different times; give each run a file of its own, "
-			    "or --duration if it is one run");
+		return fail("its events ran for different times; keep one run, or give --duration");
 	if (best->progress.block.estimated || label_dsu_number(best->label) < 0)
 		tally_warning(tally,
 			      "its length is a guess from the run time of %s; give --duration",
@@ -243,6 +243,7 @@ static int end_last_block(const struct reader *reader)
 {
 	struct tally *tally = reader->tally;
 
+	tally->progress.cut |= reader->in_block;
 	if (!reader->time_ns && reader->titled)
 		return tally_end_only_block(tally, reader->elapsed_ns);
 	if (!reader->time_ns)

@@ -13,10 +13,12 @@
 
 /* Run times that grow by less than this share are lost in the rounding of the rates. */
 #define LEAST_GROWTH 0.1
+#define LONGEST_STALL_NS (250 * NS_PER_MS)
 
 /*
  * @has_columns: the heading names columns before the count
  * @true_rates:  the heading says that rates are over each event's own run time
+ * @longest_ns:  the longest block
  * @*_line:      the first evidence of running totals, and of deltas
  */
 struct reader {
@@ -27,6 +29,7 @@ struct reader {
 	bool has_columns;
 	bool has_shares;
 	bool true_rates;
+	uint64_t longest_ns;
 	size_t second_block_line;
 	size_t totals_line;
 	size_t deltas_line;
@@ -83,6 +86,7 @@ static int end_block(struct reader *reader, uint64_t time_ns)
 	for (size_t i = 0; last_ns && i < tally->nr_events; i++)
 		weigh_event(reader, &tally->events[i], seconds(time_ns) / seconds(last_ns) - 1);
 	reader->in_block = false;
+	reader->longest_ns = MAX(reader->longest_ns, time_ns - last_ns);
 	return tally_end_block(tally, time_ns);
 }
 
@@ -174,23 +178,30 @@ static int read_line(struct reader *reader, const char *line)
 
 static int ambiguous(const struct reader *reader, const char *doubt)
 {
-	return fail("line %zu begins a second block, and %s; give --deltas if it is one run with "
-		    "--interval-only-values, or --totals if with --interval alone",
-		    reader->second_block_line, doubt);
+	return fail(
+		"line %zu begins a second block, and %s; for one run, give --totals, or --deltas if it had --interval-only-values",
+		reader->second_block_line, doubt);
+}
+
+static bool is_evenly_spaced(const struct reader *reader)
+{
+	const struct tally *tally = reader->tally;
+	uint64_t first_ns = tally->progress.first_ns;
+	uint64_t mean_ns = (tally->progress.last_ns - first_ns) / (tally->progress.blocks - 1);
+
+	return mean_ns >= first_ns / 2 && reader->longest_ns <= first_ns * 3 / 2 + LONGEST_STALL_NS;
 }
 
 static int choose_mode(const struct reader *reader)
 {
 	const struct import_options *options = reader->log->options;
 	struct tally *tally = reader->tally;
-	uint64_t first_ns = tally->progress.first_ns;
-	size_t intervals = tally->progress.blocks - 1;
 
 	if (options->deltas || options->totals) {
 		tally->cumulative = options->totals;
 		return 0;
 	}
-	if ((tally->progress.last_ns - first_ns) / intervals < first_ns / 2)
+	if (!is_evenly_spaced(reader))
 		return ambiguous(reader, "by their times the blocks may be separate runs");
 	if (!reader->totals_line == !reader->deltas_line)
 		return ambiguous(reader, "the counts may be running totals or deltas");

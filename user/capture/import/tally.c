@@ -86,8 +86,11 @@ int tally_end_block(struct tally *tally, uint64_t time_ns)
 {
 	if (time_ns <= tally->progress.last_ns)
 		return log_second_run(tally->log);
-	if (!tally->rows_vary && !tally_block_is_whole(tally))
-		return fail_at(tally->log, "ends a block that lacks rows; restore or delete it");
+	if (!tally->rows_vary && tally->progress.blocks &&
+	    tally->progress.rows != tally->progress.previous_rows)
+		return fail_at(tally->log,
+			       "ends a block of %zu rows after one of %zu; keep whole blocks",
+			       tally->progress.rows, tally->progress.previous_rows);
 
 	for (size_t i = 0; i < tally->nr_events; i++) {
 		struct event *event = &tally->events[i];

@@ -103,11 +103,11 @@ static int add_to_event(struct tally *tally, struct event *event, const struct r
 {
 	struct row_sum *sum = &event->progress.block;
 
+	if (is_repeat(tally, event, row))
+		return skip_repeat(tally, event);
 	if (++tally->progress.rows > MAX_BLOCK_ROWS)
 		return fail_at(tally->log, "passes the limit of %d rows in a block; count less",
 			       MAX_BLOCK_ROWS);
-	if (is_repeat(tally, event, row))
-		return skip_repeat(tally, event);
 	sum->state = MAX(sum->state, row->state);
 	if (row->state != ROW_COUNTED)
 		return 0;
