@@ -29,6 +29,14 @@ enum block_type {
 	BLOCK_TYPES
 };
 
+/* Where sysfs shows the clock. */
+enum clock_files {
+	CLOCK_CUR_FREQ,
+	/* The shader cores run slower than the top level, which only clock_info shows. */
+	CLOCK_CUR_FREQ_AND_INFO,
+	CLOCK_DEVFREQ
+};
+
 struct uk_version {
 	u16 major;
 	u16 minor;
@@ -47,7 +55,7 @@ struct gpu_profile {
 	u32 block_values;
 	u32 stream_groups;
 	u32 clock_domains;
-	bool has_devfreq;
+	enum clock_files clock_files;
 
 	/* The 51 of r51p0. */
 	u32 release;

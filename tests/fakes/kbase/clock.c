@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 #include <linux/devfreq.h>
+#include <linux/moduleparam.h>
 #include <linux/pm_opp.h>
 #include <linux/units.h>
 
@@ -8,6 +9,12 @@
 #include "hardware.h"
 
 #define GOVERNOR_NAME "scenario"
+/* Of the top-level clock, on a phone that has two. */
+#define SHADER_CLOCK_PERCENT 80
+
+static bool hide_clock;
+module_param(hide_clock, bool, 0444);
+MODULE_PARM_DESC(hide_clock, "Show the GPU's clock nowhere in sysfs");
 
 static struct devfreq *gpu_devfreq;
 
@@ -73,27 +80,65 @@ remove_operating_points:
 	return err;
 }
 
-/* Google's own file, in kHz. On a Pixel it gives the shader clock, not the top-level one. */
+static void unregister_devfreq(struct device *device)
+{
+	devfreq_remove_device(gpu_devfreq);
+	devfreq_remove_governor(&governor);
+	dev_pm_opp_remove_all_dynamic(device);
+}
+
+static unsigned long shader_khz(unsigned long top_level_khz)
+{
+	if (gpu->clock_files != CLOCK_CUR_FREQ_AND_INFO)
+		return top_level_khz;
+	return top_level_khz * SHADER_CLOCK_PERCENT / 100;
+}
+
+/* Google's own file. It gives the shader clock, not the top-level one. */
 static ssize_t cur_freq_show(struct device *device, struct device_attribute *attribute, char *text)
 {
-	return sysfs_emit(text, "%lu\n", hardware_mhz() * KHZ_PER_MHZ);
+	return sysfs_emit(text, "%lu\n", shader_khz(hardware_mhz() * KHZ_PER_MHZ));
 }
 static DEVICE_ATTR_RO(cur_freq);
 
+static ssize_t clock_info_show(struct device *device, struct device_attribute *attribute,
+			       char *text)
+{
+	unsigned long khz = hardware_mhz() * KHZ_PER_MHZ;
+
+	return sysfs_emit(text,
+			  "BASIC STATUS\n"
+			  " Power status            : on\n"
+			  " gpu0 clock (top level)  : %lu kHz\n"
+			  " gpu1 clock (shaders)    : %lu kHz\n",
+			  khz, shader_khz(khz));
+}
+static DEVICE_ATTR_RO(clock_info);
+
+static const struct attribute *const *pixel_files(void)
+{
+	static const struct attribute *const one[] = { &dev_attr_cur_freq.attr, NULL };
+	static const struct attribute *const both[] = { &dev_attr_cur_freq.attr,
+							&dev_attr_clock_info.attr, NULL };
+
+	return gpu->clock_files == CLOCK_CUR_FREQ_AND_INFO ? both : one;
+}
+
 int gpu_clock_register(struct device *device, const struct scenario *scenario)
 {
-	if (gpu->has_devfreq)
+	if (hide_clock)
+		return 0;
+	if (gpu->clock_files == CLOCK_DEVFREQ)
 		return register_devfreq(device, scenario);
-	return device_create_file(device, &dev_attr_cur_freq);
+	return sysfs_create_files(&device->kobj, pixel_files());
 }
 
 void gpu_clock_unregister(struct device *device)
 {
-	if (!gpu->has_devfreq) {
-		device_remove_file(device, &dev_attr_cur_freq);
+	if (hide_clock)
 		return;
-	}
-	devfreq_remove_device(gpu_devfreq);
-	devfreq_remove_governor(&governor);
-	dev_pm_opp_remove_all_dynamic(device);
+	if (gpu->clock_files == CLOCK_DEVFREQ)
+		unregister_devfreq(device);
+	else
+		sysfs_remove_files(&device->kobj, pixel_files());
 }
