@@ -42,6 +42,7 @@ enum core_counter {
 	BIFROST_FILTER_CYCLES = 40,
 	BIFROST_LOAD_STORE_WRITE_BEATS = 61,
 
+	VALHALL_ALL_REGISTER_WARPS = 17,
 	VALHALL_FULL_WARPS = 21,
 	VALHALL_FMA = 27,
 	VALHALL_CVT = 28,
@@ -67,25 +68,15 @@ enum {
 	/* Of a stage's cycles. Below 98, so that the busiest core stays within them too. */
 	ANY_ACTIVE_SHARE = 97,
 	QUEUE_ACTIVE_SHARE = 95,
-	EXECUTION_ACTIVE_SHARE = 92,
-
-	/* Of the rasterized quads; forward pixel kill takes the rest. */
-	SHADED_SHARE = 75,
-	EARLY_Z_KILLED_SHARE = 20,
 
 	UNCHANGED_TILE_SHARE = 10,
-	FULL_WARP_SHARE = 90,
 	CVT_SHARE = 25,
 	VARYING_16_BIT_SHARE = 60,
 	WRITE_BACK_SHARE = 80,
-	FRONT_END_READ_SHARE = 10,
 
-	/* Of the load/store unit's cycles. */
-	FULL_READ_SHARE = 50,
-	PARTIAL_READ_SHARE = 22,
-	FULL_WRITE_SHARE = 18,
-	PARTIAL_WRITE_SHARE = 9,
-	ATOMIC_SHARE = 1,
+	/* Of the load/store unit's loads, or of its stores. */
+	FULL_ACCESS_SHARE = 70,
+	ATOMIC_SHARE = 4,
 };
 
 static void count(struct frame *frame, enum core_counter index, enum stage stage, u64 total)
@@ -103,40 +94,62 @@ static void count_fragment(struct frame *frame, enum core_counter index, u64 tot
 	count(frame, index, STAGE_FRAGMENT, total);
 }
 
-static u64 core_cycles(const struct frame *frame, enum stage stage, u32 percent)
+static u64 core_cycles(const struct frame *frame, enum stage stage)
 {
-	return percent_of(frame_cycles(frame, stage) * gpu_block_instances(BLOCK_CORE), percent);
+	return frame_cycles(frame, stage) * gpu_block_instances(BLOCK_CORE);
+}
+
+static u64 non_fragment_threads(const struct frame *frame)
+{
+	return frame->scene->vertices + frame->visible_vertices + frame->scene->compute_threads;
+}
+
+static u64 non_fragment_cycles(const struct frame *frame)
+{
+	u64 available = core_cycles(frame, STAGE_NON_FRAGMENT);
+	u64 needed = non_fragment_threads(frame) * frame->scene->core_cycles_per_thread;
+
+	return min_not_zero(available, needed);
+}
+
+static u64 busy_cycles(const struct frame *frame)
+{
+	return min(core_cycles(frame, STAGE_ACTIVE),
+		   core_cycles(frame, STAGE_FRAGMENT) + non_fragment_cycles(frame));
 }
 
 static u64 unit_cycles(const struct frame *frame, u32 percent)
 {
-	return percent_of(core_cycles(frame, STAGE_ACTIVE, EXECUTION_ACTIVE_SHARE), percent);
+	return percent_of(percent_of(busy_cycles(frame), EXECUTION_ACTIVE_SHARE), percent);
 }
 
 static void plan_occupancy(struct frame *frame)
 {
-	const struct scene *scene = frame->scene;
-	u64 other_threads = scene->vertices + frame->visible_vertices + scene->compute_threads;
-	u64 warps = (frame->fragments + other_threads) / gpu->warp_width;
+	const struct scene_mix *mix = frame->scene->mix;
+	u64 fragment_warps = frame->fragments / gpu->warp_width;
+	u64 other_warps = DIV_ROUND_UP(non_fragment_threads(frame), gpu->warp_width);
+	u64 warps = fragment_warps + other_warps;
 
 	count_fragment(frame, FRAGMENT_ACTIVE,
-		       core_cycles(frame, STAGE_FRAGMENT, QUEUE_ACTIVE_SHARE));
-	count_fragment(frame, FRAGMENT_WARPS, frame->fragments / gpu->warp_width);
+		       percent_of(core_cycles(frame, STAGE_FRAGMENT), QUEUE_ACTIVE_SHARE));
+	count_fragment(frame, FRAGMENT_WARPS, fragment_warps);
 	count(frame, NON_FRAGMENT_ACTIVE, STAGE_NON_FRAGMENT,
-	      core_cycles(frame, STAGE_NON_FRAGMENT, QUEUE_ACTIVE_SHARE));
-	count(frame, NON_FRAGMENT_WARPS, STAGE_NON_FRAGMENT, other_threads / gpu->warp_width);
+	      percent_of(non_fragment_cycles(frame), QUEUE_ACTIVE_SHARE));
+	count(frame, NON_FRAGMENT_WARPS, STAGE_NON_FRAGMENT, other_warps);
 	count_active(frame, EXECUTION_ACTIVE, unit_cycles(frame, 100));
 	if (gpu->model == MALI_G72)
 		return;
-	count_active(frame, VALHALL_ANY_ACTIVE, core_cycles(frame, STAGE_ACTIVE, ANY_ACTIVE_SHARE));
-	count_active(frame, VALHALL_FULL_WARPS, percent_of(warps, FULL_WARP_SHARE));
+	count_active(frame, VALHALL_ANY_ACTIVE, percent_of(busy_cycles(frame), ANY_ACTIVE_SHARE));
+	count_active(frame, VALHALL_FULL_WARPS, percent_of(warps, mix->full_warps));
+	count_active(frame, VALHALL_ALL_REGISTER_WARPS, percent_of(warps, mix->all_registers));
 }
 
 static void plan_rasterizer(struct frame *frame)
 {
 	const struct scene_mix *mix = frame->scene->mix;
-	u64 quads = frame->fragments / QUAD_FRAGMENTS * 100 / SHADED_SHARE;
-	u64 killed_early = percent_of(quads, EARLY_Z_KILLED_SHARE);
+	u32 shaded_percent = 100 - mix->early_z_killed - mix->forward_killed;
+	u64 quads = frame->fragments / QUAD_FRAGMENTS * 100 / shaded_percent;
+	u64 killed_early = percent_of(quads, mix->early_z_killed);
 	u64 opaque = percent_of(quads - killed_early, mix->opaque);
 	u64 tiles = frame->fragment_tasks * TASK_PIXELS / (gpu->tile_size * gpu->tile_size);
 
@@ -208,13 +221,17 @@ static void plan_texture(struct frame *frame)
 
 static void plan_load_store(struct frame *frame)
 {
-	u64 cycles = unit_cycles(frame, frame->scene->mix->load_store);
+	const struct scene_mix *mix = frame->scene->mix;
+	u64 cycles = unit_cycles(frame, mix->load_store);
+	u64 stores = percent_of(cycles, mix->stores);
+	u64 loads = cycles - stores;
 
-	count_active(frame, FULL_READS, percent_of(cycles, FULL_READ_SHARE));
-	count_active(frame, PARTIAL_READS, percent_of(cycles, PARTIAL_READ_SHARE));
-	count_active(frame, FULL_WRITES, percent_of(cycles, FULL_WRITE_SHARE));
-	count_active(frame, PARTIAL_WRITES, percent_of(cycles, PARTIAL_WRITE_SHARE));
-	count_active(frame, ATOMICS, percent_of(cycles, ATOMIC_SHARE));
+	count_active(frame, FULL_READS, percent_of(loads, FULL_ACCESS_SHARE));
+	count_active(frame, PARTIAL_READS, percent_of(loads, 100 - FULL_ACCESS_SHARE));
+	count_active(frame, FULL_WRITES, percent_of(stores, FULL_ACCESS_SHARE));
+	count_active(frame, PARTIAL_WRITES,
+		     percent_of(stores, 100 - FULL_ACCESS_SHARE - ATOMIC_SHARE));
+	count_active(frame, ATOMICS, percent_of(stores, ATOMIC_SHARE));
 }
 
 static void plan_varying(struct frame *frame)
@@ -250,8 +267,8 @@ static void plan_traffic(struct frame *frame)
 	count_active(frame, LOAD_STORE_L2_BEATS, beats(frame, scene->l2_load_store_mb_per_s));
 	count_active(frame, LOAD_STORE_BUS_BEATS, percent_of(read, mix->load_store_reads));
 	/* Tile lists are read once, so they never hit in L2. */
-	count_active(frame, FRONT_END_L2_BEATS, percent_of(read, FRONT_END_READ_SHARE));
-	count_active(frame, FRONT_END_BUS_BEATS, percent_of(read, FRONT_END_READ_SHARE));
+	count_active(frame, FRONT_END_L2_BEATS, percent_of(read, mix->front_end_reads));
+	count_active(frame, FRONT_END_BUS_BEATS, percent_of(read, mix->front_end_reads));
 	count_active(frame, TILE_WRITE_BEATS, percent_of(written, mix->tile_writes));
 	if (gpu->model == MALI_G72) {
 		count_active(frame, BIFROST_LOAD_STORE_WRITE_BEATS, stored);

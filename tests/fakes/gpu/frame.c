@@ -27,12 +27,10 @@ static int plan_stages(struct frame *frame)
 {
 	const struct scene *scene = frame->scene;
 	s64 period = (s64)scene->mhz * HZ_PER_MHZ / scene->fps;
-	s64 compute_end = percent_of(scene->compute_threads, scene->cycles_per_100_threads);
-	s64 vertex_end = compute_end + percent_of(scene->vertices, scene->cycles_per_100_vertices);
-	s64 fragment_start = percent_of(vertex_end, max(100 - scene->overlap_percent, 0));
-	s64 fragment_end = fragment_start +
-			   percent_of(frame->fragments, scene->cycles_per_100_fragments);
-	s64 active = max(vertex_end, fragment_end);
+	struct scene_timing timing = scene_timing(scene);
+	s64 compute_end = timing.compute_end, vertex_end = timing.vertex_end;
+	s64 fragment_start = timing.fragment_start, fragment_end = timing.fragment_end;
+	s64 active = timing.end;
 	s64 stall = percent_of(active, QUEUE_STALL_PERCENT);
 	s64 overcount = percent_of(active, OVERCOUNT_PERCENT);
 
@@ -115,11 +113,9 @@ int frame_init(struct frame *frame, const struct scene *scene)
 	if (!scene->fps)
 		return 0;
 
-	frame->fragment_tasks = DIV_ROUND_UP(scene->width, TASK_EDGE) *
-				DIV_ROUND_UP(scene->height, TASK_EDGE);
-	frame->fragments = percent_of(frame->fragment_tasks * TASK_PIXELS, scene->overdraw_percent);
-	/* A well-indexed mesh shades about one vertex for each triangle. */
-	frame->triangles = scene->vertices;
+	frame->fragment_tasks = scene_pixels(scene) / TASK_PIXELS;
+	frame->fragments = scene_fragments(scene);
+	frame->triangles = scene->triangles ?: scene->vertices;
 	frame->visible_vertices = percent_of(scene->vertices, scene->mix->visible);
 	err = plan_stages(frame);
 	if (err)

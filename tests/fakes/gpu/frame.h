@@ -14,8 +14,6 @@
 
 #include "profile.h"
 
-#define TASK_PIXELS (TASK_EDGE * TASK_EDGE)
-#define TASK_EDGE 32
 #define COMPUTE_TASK_THREADS 256
 #define VERTEX_TASK_THREADS 4
 #define CACHE_LINE_BYTES 64
@@ -72,11 +70,6 @@ u64 frame_bytes(const struct frame *frame, u32 mb_per_s);
 static inline u64 frame_cycles(const struct frame *frame, enum stage stage)
 {
 	return frame->stages[stage].length;
-}
-
-static inline u64 percent_of(u64 whole, u32 percent)
-{
-	return whole * percent / 100;
 }
 
 /*

@@ -44,7 +44,9 @@ void frame_plan_memory(struct frame *frame)
 	u64 written = frame_bytes(frame, scene->write_mb_per_s);
 	u64 to_cores = frame_bytes(frame,
 				   scene->l2_texture_mb_per_s + scene->l2_load_store_mb_per_s);
-	u64 read_lookups = (read + to_cores) / CACHE_LINE_BYTES;
+	u64 to_others = percent_of(read,
+				   100 - scene->mix->texture_reads - scene->mix->load_store_reads);
+	u64 read_lookups = (to_cores + to_others) / CACHE_LINE_BYTES;
 	u64 write_lookups = written / CACHE_LINE_BYTES * WRITE_LOOKUPS_PER_BUS_WRITE;
 
 	count(frame, READ_REQUESTS, read_lookups);

@@ -5,6 +5,7 @@
 #include <linux/module.h>
 #include <linux/string.h>
 
+#include "experiments.h"
 #include "scenario.h"
 
 /* One beat a nanosecond, three quarters of them reads: far above a phone, but easy to check. */
@@ -18,6 +19,8 @@ static const struct scene_mix opaque_world = {
 	.visible = 50,
 	.too_small = 4,
 	.opaque = 80,
+	.early_z_killed = 20,
+	.forward_killed = 5,
 	.late_z_tested = 5,
 	.late_z_killed = 1,
 	.arithmetic = 60,
@@ -25,12 +28,16 @@ static const struct scene_mix opaque_world = {
 	.texture = 40,
 	.load_store = 25,
 	.varying = 30,
+	.full_warps = 90,
+	.all_registers = 5,
+	.stores = 28,
 	.diverged = 4,
 	.mipmapped = 90,
 	.extra_filter_cost = 10,
 	.texture_reads = 35,
 	.load_store_reads = 25,
-	.tile_writes = 45,
+	.front_end_reads = 10,
+	.tile_writes = 40,
 	.load_store_writes = 25,
 	.read_stalls = 4,
 	.write_stalls = 2,
@@ -41,23 +48,61 @@ static const struct scene_mix blended_layers = {
 	.visible = 55,
 	.too_small = 5,
 	.opaque = 25,
+	.early_z_killed = 20,
+	.forward_killed = 5,
 	.late_z_tested = 8,
 	.late_z_killed = 2,
 	.arithmetic = 50,
 	.special_functions = 15,
-	.texture = 82,
+	.texture = 68,
 	.load_store = 20,
 	.varying = 40,
+	.full_warps = 90,
+	.all_registers = 5,
+	.stores = 28,
 	.diverged = 6,
 	.mipmapped = 80,
 	.extra_filter_cost = 20,
 	.texture_reads = 60,
 	.load_store_reads = 15,
+	.front_end_reads = 10,
 	.tile_writes = 60,
 	.load_store_writes = 20,
-	.read_stalls = 12,
+	.read_stalls = 8,
 	.write_stalls = 5,
 	.interrupt_pending = 1,
+};
+
+/* Each weight is used for every token of the prompt, so it is worth its trip from memory. */
+static const struct scene_mix matrix_times_matrix = {
+	.arithmetic = 90,
+	.special_functions = 6,
+	.load_store = 35,
+	.full_warps = 100,
+	.all_registers = 10,
+	.stores = 10,
+	.diverged = 1,
+	.load_store_reads = 98,
+	.load_store_writes = 98,
+	.read_stalls = 3,
+	.write_stalls = 1,
+	.interrupt_pending = 1,
+};
+
+/* Each weight is used once for each token. */
+static const struct scene_mix matrix_times_vector = {
+	.arithmetic = 22,
+	.special_functions = 2,
+	.load_store = 80,
+	.full_warps = 100,
+	.all_registers = 2,
+	.stores = 2,
+	.diverged = 1,
+	.load_store_reads = 99,
+	.load_store_writes = 98,
+	.read_stalls = 35,
+	.write_stalls = 1,
+	.interrupt_pending = 2,
 };
 
 static const struct phase menu = {
@@ -72,6 +117,7 @@ static const struct phase menu = {
 		.cycles_per_100_fragments = 60,
 		.vertices = 20000,
 		.cycles_per_100_vertices = 1000,
+		.core_cycles_per_thread = 12,
 		.overlap_percent = 20,
 		.read_mb_per_s = 500,
 		.write_mb_per_s = 300,
@@ -95,6 +141,7 @@ static const struct phase play = {
 		.cycles_per_100_vertices = 800,
 		.compute_threads = 65536,
 		.cycles_per_100_threads = 400,
+		.core_cycles_per_thread = 12,
 		.overlap_percent = 40,
 		.read_mb_per_s = 2000,
 		.write_mb_per_s = 900,
@@ -118,12 +165,94 @@ static const struct phase particles = {
 		.cycles_per_100_vertices = 800,
 		.compute_threads = 65536,
 		.cycles_per_100_threads = 400,
+		.core_cycles_per_thread = 12,
 		.overlap_percent = 67,
 		.read_mb_per_s = 4000,
 		.write_mb_per_s = 1400,
 		.l2_texture_mb_per_s = 11000,
 		.l2_load_store_mb_per_s = 2200,
 		.mix = &blended_layers,
+	},
+};
+
+static const struct phase stroll = {
+	.duration_ms = 25000,
+	.cpu = { .mhz = 1200, .read_mb_per_s = 2560, .write_mb_per_s = 800 },
+	.gpu = {
+		.mhz = 600,
+		.fps = 60,
+		.width = 1080,
+		.height = 2400,
+		.overdraw_percent = 160,
+		.cycles_per_100_fragments = 100,
+		.vertices = 150000,
+		.cycles_per_100_vertices = 800,
+		.core_cycles_per_thread = 12,
+		.overlap_percent = 30,
+		.read_mb_per_s = 1200,
+		.write_mb_per_s = 700,
+		.l2_texture_mb_per_s = 3000,
+		.l2_load_store_mb_per_s = 500,
+		.mix = &opaque_world,
+	},
+};
+
+/* A fragment costs what it did during the stroll; there are only more of them. */
+static const struct phase smoke = {
+	.duration_ms = 5000,
+	.cpu = { .mhz = 1400, .read_mb_per_s = 3200, .write_mb_per_s = 960 },
+	.gpu = {
+		.mhz = 850,
+		.fps = 52,
+		.width = 1080,
+		.height = 2400,
+		.overdraw_percent = 600,
+		.cycles_per_100_fragments = 100,
+		.vertices = 160000,
+		.cycles_per_100_vertices = 800,
+		.core_cycles_per_thread = 12,
+		.overlap_percent = 67,
+		.read_mb_per_s = 2600,
+		.write_mb_per_s = 800,
+		.l2_texture_mb_per_s = 9000,
+		.l2_load_store_mb_per_s = 500,
+		.mix = &blended_layers,
+	},
+};
+
+/* Here and in decode, a few stray vertices give the geometry ratios values that mean nothing. */
+static const struct phase prefill = {
+	.duration_ms = 1000,
+	.cpu = { .mhz = 1000, .read_mb_per_s = 640, .write_mb_per_s = 160 },
+	.gpu = {
+		.mhz = 900,
+		.fps = 100,
+		.vertices = 4,
+		.cycles_per_100_vertices = 800,
+		.compute_threads = 65536,
+		.cycles_per_100_threads = 13500,
+		.read_mb_per_s = 2400,
+		.write_mb_per_s = 400,
+		.l2_load_store_mb_per_s = 12000,
+		.mix = &matrix_times_matrix,
+	},
+};
+
+/* 20 tokens a second from 0.8 GB of weights, in 20 launches each, with a wait after every one. */
+static const struct phase decode = {
+	.duration_ms = 2000,
+	.cpu = { .mhz = 1600, .read_mb_per_s = 1280, .write_mb_per_s = 320 },
+	.gpu = {
+		.mhz = 900,
+		.fps = 400,
+		.vertices = 4,
+		.cycles_per_100_vertices = 800,
+		.compute_threads = 16384,
+		.cycles_per_100_threads = 9200,
+		.read_mb_per_s = 16000,
+		.write_mb_per_s = 100,
+		.l2_load_store_mb_per_s = 17000,
+		.mix = &matrix_times_vector,
 	},
 };
 
@@ -139,6 +268,7 @@ static const struct phase round_figures = {
 		.cycles_per_100_fragments = 200,
 		.vertices = 8000,
 		.cycles_per_100_vertices = 1600,
+		.core_cycles_per_thread = 12,
 		.overlap_percent = 20,
 		.read_mb_per_s = 2000,
 		.write_mb_per_s = 1000,
@@ -158,13 +288,15 @@ static const struct phase powered_down = {
 static const struct scenario scenarios[] = {
 	{ "default", { &menu, &play, &particles }, &round_cpu },
 	{ "game", { &menu, &play, &particles }, NULL },
+	{ "spike", { &stroll, &smoke }, NULL },
+	{ "llm", { &prefill, &decode }, NULL },
 	{ "steady", { &round_figures }, &round_cpu },
 	{ "idle", { &powered_down }, &round_cpu },
 };
 
 const struct scenario *scenario_find(const char *name)
 {
-	char choices[256];
+	char choices[512];
 	int length = 0;
 
 	for (size_t i = 0; i < ARRAY_SIZE(scenarios); i++) {
@@ -172,6 +304,12 @@ const struct scenario *scenario_find(const char *name)
 			return &scenarios[i];
 		length += scnprintf(choices + length, sizeof(choices) - length, " %s",
 				    scenarios[i].name);
+	}
+	for (size_t i = 0; experiment_name(i); i++) {
+		if (!strcmp(name, experiment_name(i)))
+			return experiment_scenario(i);
+		length += scnprintf(choices + length, sizeof(choices) - length, " %s",
+				    experiment_name(i));
 	}
 	pr_err("there is no scenario '%s'; the choices are:%s\n", name, choices);
 	return NULL;
