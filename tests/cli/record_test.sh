@@ -17,7 +17,7 @@ test_the_gpu_clock_follows_the_games_phases() {
 	for gpu in g72 g715; do
 		report $gpu.soctap -m gpu_clock,gpu_util,overdraw --every 100ms
 		holds '[.series[] | metric("gpu_clock") / 1e6 | round] | contains([400, 700, 850])' \
-			'.metrics.gpu_util.peak | near(98; 0.02)' '.metrics.overdraw.p95 | near(4; 0.02)'
+			'.metrics.gpu_util.p95 | near(98; 0.01)' '.metrics.overdraw.p95 | near(4; 0.02)'
 		# One second at 400 MHz, two at 700 and one at 850.
 		metric_is gpu_clock 662.5e6 0.005
 	done
@@ -216,7 +216,7 @@ test_idle_not_counted_and_lost_are_three_things() {
 		soctap record -d 100ms -o protected.soctap
 		echo 0 >$FAKE/protected_mode
 		rmmod soctap
-		modprobe soctap ring_kb=256
+		modprobe soctap ring_kb=64
 		soctap record -d 3s -e bus_access -o lost.soctap 2>lost.err &
 		await_recorder
 		kill -STOP $!

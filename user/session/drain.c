@@ -6,7 +6,10 @@
 #include "session/drain.h"
 
 #define MAX_PERIOD_NS (250 * NS_PER_MS)
+#define MIN_PERIOD_NS (10 * NS_PER_MS)
 #define DRAINS_PER_SPAN 8
+/* Encoding more at once would hold a CPU for longer than a tick. */
+#define BURST_BYTES 131072
 
 static void stream_init(struct stream *stream, const struct source *wanted,
 			const struct source *ring)
@@ -177,6 +180,11 @@ uint64_t drain_samples(const struct drain *drain)
 uint64_t drain_period_ns(const struct drain *drain)
 {
 	const struct module_status *status = &drain->session->status;
+	uint64_t tick_bytes = 1, burst_ns;
 
-	return MIN(status->slots * status->interval_ns / DRAINS_PER_SPAN, MAX_PERIOD_NS);
+	for (size_t i = 0; i < drain->session->nr_rings; i++)
+		tick_bytes += drain->rings[i + 1].record_size;
+	burst_ns = status->interval_ns * BURST_BYTES / tick_bytes;
+	return MIN(MIN(MAX(burst_ns, MIN_PERIOD_NS), MAX_PERIOD_NS),
+		   status->slots * status->interval_ns / DRAINS_PER_SPAN);
 }

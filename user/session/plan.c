@@ -14,7 +14,7 @@
 #include "session/plan.h"
 
 /* Governors change the clock every few tens of milliseconds. */
-#define MIN_CLOCK_INTERVAL_NS (20 * NS_PER_MS)
+#define MIN_CLOCK_INTERVAL_NS (10 * NS_PER_MS)
 #define MAX_CLOCK_INTERVAL_NS (100 * NS_PER_MS)
 #define CORE_BEAT_BYTES 16
 

@@ -1,0 +1,193 @@
+// SPDX-License-Identifier: GPL-2.0
+#include <fcntl.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+#include "base/file.h"
+#include "support.h"
+
+#define COLUMNS 3
+#define RECORDS 5000
+#define SMALL_RECORDS 40
+#define RECORDS_PER_CHUNK 10
+
+/* The next record of a seeded series with wild steps, losses and gaps. */
+static void advance(struct record *record, uint64_t *totals, uint64_t *seed)
+{
+	uint64_t step_ns = 1 + next_random(seed) % (2 * NS_PER_MS);
+
+	record->time_ns += step_ns;
+	record->lost = next_random(seed) % 50 ? 0 : next_random(seed) % 1000;
+	if (next_random(seed) % 40 == 0)
+		record->gap_ns[next_random(seed) % GAP_KINDS] += step_ns;
+	for (int i = 0; i < COLUMNS; i++)
+		totals[i] += next_random(seed) >> next_random(seed) % 64;
+}
+
+static struct capture *write_series(uint64_t seed, int records, int per_chunk)
+{
+	uint64_t totals[COLUMNS] = { 0 };
+	struct record record = { .time_ns = NS_PER_S, .totals = totals };
+	struct draft draft = { 0 };
+
+	draft_add_source(&draft, SOURCE_PMU, COLUMNS);
+	draft_begin(&draft);
+	for (int i = 0; i <= records; i++) {
+		assert_int_equal(writer_add(draft.writer, 0, &record), 0);
+		if (i % per_chunk == per_chunk - 1)
+			assert_int_equal(writer_flush(draft.writer), 0);
+		advance(&record, totals, &seed);
+	}
+	return draft_finish(&draft);
+}
+
+static void records_come_back_as_written(void **state __maybe_unused)
+{
+	for (uint64_t first_seed = 1; first_seed <= 20; first_seed++) {
+		struct capture *capture = write_series(first_seed, RECORDS,
+						       (int)(first_seed * first_seed * 9));
+		uint64_t totals[COLUMNS] = { 0 }, sums[COLUMNS] = { 0 }, gaps[GAP_KINDS] = { 0 };
+		struct record record = { .time_ns = NS_PER_S };
+		struct sample_cursor cursor;
+		uint64_t seed = first_seed;
+
+		samples_open(&cursor, capture, 0);
+		for (int n = 0; n < RECORDS; n++) {
+			assert_int_equal(samples_next(&cursor), 1);
+			assert_int_equal(cursor.sample.start_ns, record.time_ns);
+			advance(&record, totals, &seed);
+			assert_int_equal(cursor.sample.end_ns, record.time_ns);
+			assert_int_equal(cursor.sample.lost, record.lost);
+			for (int i = 0; i < COLUMNS; i++)
+				sums[i] += cursor.sample.counts[i];
+			for (int i = 0; i < GAP_KINDS; i++)
+				gaps[i] += cursor.sample.gap_ns[i];
+			assert_memory_equal(sums, totals, sizeof(sums));
+			assert_memory_equal(gaps, record.gap_ns, sizeof(gaps));
+		}
+		assert_int_equal(samples_next(&cursor), 0);
+		assert_true(capture->whole);
+		assert_int_equal(capture->end_ns, record.time_ns);
+		samples_close(&cursor);
+		capture_close(capture);
+	}
+}
+
+/* Returns the samples in a changed copy, which must not pass for whole; or -1. */
+static int read_damaged(const uint8_t *bytes, size_t size)
+{
+	int fd = file_temporary(), samples = 0;
+	struct sample_cursor cursor;
+	struct capture *capture;
+
+	assert_true(file_write_all(fd, bytes, size));
+	capture = capture_read(fd, "copy");
+	if (!capture)
+		return -1;
+	assert_false(capture->whole);
+	samples_open(&cursor, capture, 0);
+	while (samples_next(&cursor) > 0)
+		samples++;
+	samples_close(&cursor);
+	capture_close(capture);
+	return samples;
+}
+
+static void no_cut_or_flipped_bit_passes_for_whole(void **state __maybe_unused)
+{
+	struct capture *capture = write_series(7, SMALL_RECORDS, RECORDS_PER_CHUNK);
+	int terminal = dup(STDERR_FILENO), sink = open("/dev/null", O_WRONLY), before = -1;
+	const size_t size = capture->size;
+	uint8_t *bytes = malloc(size);
+
+	assert_int_equal(pread(capture->fd, bytes, size, 0), size);
+	dup2(sink, STDERR_FILENO);
+	for (size_t at = 0; at < size; at++) {
+		int samples = read_damaged(bytes, at);
+
+		assert_true(samples >= before);
+		before = samples;
+		bytes[at] ^= 1 << at % 8;
+		assert_true(chunk_begins_capture(bytes, size));
+		assert_true(read_damaged(bytes, size) >= SMALL_RECORDS - RECORDS_PER_CHUNK);
+		bytes[at] ^= 1 << at % 8;
+	}
+	dup2(terminal, STDERR_FILENO);
+	assert_int_equal(before, SMALL_RECORDS);
+	free(bytes);
+	capture_close(capture);
+}
+
+/* A file that is built from docs/capture-format.md, not by the writer. */
+static struct capture *read_by_hand(const char *json)
+{
+	static const uint8_t samples[] = {
+		5,    0,    0, 0, 0, 0, 0, 0, 36, 0, 0, 0, 0, 0, 0, 0, /* first and last time */
+		5,    0,    0, 0, 0, 0, 0, 0, 0,  0, 7, /* whole: time 5, record 0, total 7 */
+		4,    0xd8, 4, /* 11 ns later, 300 more */
+		0x29, 2,    0, 3, 0, 0, 0, 0, 0,  0, 1, /* 20 ns, 2 lost, 3 ns of hotplug, 299 */
+	};
+	const struct {
+		int type;
+		const void *payload;
+		size_t size;
+	} chunks[] = { { CHUNK_DESCRIPTION, json, strlen(json) },
+		       { 99, "from the future", 15 },
+		       { CHUNK_SAMPLES, samples, sizeof(samples) } };
+	uint8_t header[CHUNK_HEADER_SIZE], end[8];
+	int fd = file_temporary();
+
+	file_write_all(fd, "\x89SOCTAP\n", 8);
+	for (size_t i = 0; i < ARRAY_SIZE(chunks); i++) {
+		chunk_make_header(header, chunks[i].type, 0, chunks[i].payload, chunks[i].size);
+		file_write_all(fd, header, sizeof(header));
+		file_write_all(fd, chunks[i].payload, chunks[i].size);
+	}
+	put_u64(end, (uint64_t)lseek(fd, 0, SEEK_CUR));
+	chunk_make_header(header, CHUNK_END, 0, end, sizeof(end));
+	file_write_all(fd, header, sizeof(header));
+	file_write_all(fd, end, sizeof(end));
+	return capture_read(fd, "by hand");
+}
+
+static void the_documented_format_is_read(void **state __maybe_unused)
+{
+	struct capture *capture = read_by_hand(
+		"{\"version\":1,\"origin\":\"\",\"device\":\"\",\"kernel\":\"\",\"emulated\":true,\"new\":1,\"dsu_beat_bytes\":32,\"sources\":[{\"kind\":\"pmu\",\"name\":\"p\",\"interval_ns\":10,\"counters\":[{\"label\":\"p/e/\",\"config\":\"0x1\",\"bytes\":0,\"instances\":1}]}]}");
+	struct sample_cursor cursor;
+
+	assert_non_null(capture);
+	samples_open(&cursor, capture, 0);
+	assert_int_equal(samples_next(&cursor), 1);
+	assert_int_equal(cursor.sample.end_ns, 16);
+	assert_int_equal(cursor.sample.counts[0], 300);
+	assert_int_equal(samples_next(&cursor), 1);
+	assert_int_equal(cursor.sample.end_ns, 36);
+	assert_int_equal(cursor.sample.counts[0], 299);
+	assert_int_equal(cursor.sample.lost, 2);
+	assert_int_equal(cursor.sample.gap_ns[GAP_HOTPLUG], 3);
+	assert_int_equal(samples_next(&cursor), 0);
+	assert_true(capture->whole);
+	samples_close(&cursor);
+	capture_close(capture);
+}
+
+static void a_later_version_is_refused(void **state __maybe_unused)
+{
+	assert_null(read_by_hand("{\"version\":2}"));
+	assert_error("format version 2");
+	assert_null(read_by_hand("[1"));
+	assert_error("malformed");
+}
+
+int main(void)
+{
+	const struct CMUnitTest tests[] = {
+		cmocka_unit_test(records_come_back_as_written),
+		cmocka_unit_test(no_cut_or_flipped_bit_passes_for_whole),
+		cmocka_unit_test(the_documented_format_is_read),
+		cmocka_unit_test(a_later_version_is_refused),
+	};
+
+	return cmocka_run_group_tests_name("capture", tests, NULL, NULL);
+}

@@ -1,0 +1,129 @@
+// SPDX-License-Identifier: GPL-2.0
+#include "metrics/spread.h"
+#include "metrics/window.h"
+#include "support.h"
+
+struct seen {
+	size_t windows;
+	uint64_t end_ns;
+	uint64_t counts[2];
+	uint64_t counted_ns;
+	uint64_t firsts[8];
+};
+
+static int note(void *context, const struct window *window)
+{
+	struct seen *seen = context;
+
+	assert_int_equal(window->start_ns, seen->end_ns);
+	seen->end_ns = window->end_ns;
+	if (seen->windows < ARRAY_SIZE(seen->firsts))
+		seen->firsts[seen->windows] = window->tallies[0].counts[0];
+	seen->windows++;
+	seen->counts[0] += window->tallies[0].counts[0];
+	seen->counts[1] += window->tallies[1].counts[0];
+	seen->counted_ns += tally_counted_ns(&window->tallies[0]);
+	return 0;
+}
+
+static void walk(struct capture *capture, const struct window_sink *sinks, size_t nr_sinks)
+{
+	struct window whole;
+
+	window_init(&whole, &capture->description);
+	whole.end_ns = capture->end_ns - capture->start_ns;
+	assert_int_equal(windows_walk(capture, &whole, sinks, nr_sinks), 0);
+	window_free(&whole, &capture->description);
+	capture_close(capture);
+}
+
+static void begin_two_sources(struct draft *draft)
+{
+	draft_add_source(draft, SOURCE_PMU, 1);
+	draft_add_source(draft, SOURCE_MALI, 1);
+	draft_begin(draft);
+}
+
+static void a_sample_is_shared_in_proportion_and_a_sliver_joins(void **state __maybe_unused)
+{
+	static const uint64_t times[] = { 1000, 1150, 1305 }, totals[] = { 0, 300, 455 };
+	struct seen seen = { 0 };
+	const struct window_sink sink = { 100, note, &seen };
+	struct draft draft = { 0 };
+
+	begin_two_sources(&draft);
+	for (size_t i = 0; i < ARRAY_SIZE(times); i++)
+		writer_add(draft.writer, 0,
+			   &(struct record){ .time_ns = times[i], .totals = &totals[i] });
+	walk(draft_finish(&draft), &sink, 1);
+	assert_int_equal(seen.windows, 3);
+	assert_int_equal(seen.firsts[0], 200);
+	assert_int_equal(seen.firsts[1], 100 + 50);
+	assert_int_equal(seen.firsts[2], 105);
+}
+
+/* The second source's chunks all come after the first's, as behind a hung GPU. */
+static void windows_of_any_length_add_up_exactly(void **state __maybe_unused)
+{
+	for (uint64_t round = 1; round <= 100; round++) {
+		uint64_t seed = round, totals[2] = { 0 }, counted_ns = 0;
+		struct seen seen[2] = { 0 };
+		const struct window_sink sinks[] = {
+			{ 1 + next_random(&seed) % 300, note, &seen[0] },
+			{ 1 + next_random(&seed) % 9000, note, &seen[1] }
+		};
+		struct draft draft = { 0 };
+
+		begin_two_sources(&draft);
+		for (size_t source = 0; source < 2; source++) {
+			struct record record = { .time_ns = 1 + next_random(&seed) % 500,
+						 .totals = &totals[source] };
+
+			writer_add(draft.writer, source, &record);
+			for (int i = 0; i < 100; i++) {
+				uint64_t step_ns = 4 + next_random(&seed) % 1000;
+				uint64_t gap_ns = i % 7 ? 0 : next_random(&seed) % (step_ns / 2);
+
+				record.time_ns += step_ns;
+				record.gap_ns[GAP_SUSPEND] += gap_ns;
+				record.gap_ns[GAP_RESET] += gap_ns;
+				totals[source] += next_random(&seed) >> (8 + i % 56);
+				counted_ns += source ? 0 : step_ns - 2 * gap_ns;
+				writer_add(draft.writer, source, &record);
+			}
+			writer_flush(draft.writer);
+		}
+		walk(draft_finish(&draft), sinks, ARRAY_SIZE(sinks));
+		for (size_t i = 0; i < ARRAY_SIZE(seen); i++) {
+			assert_memory_equal(seen[i].counts, totals, sizeof(totals));
+			assert_int_equal(seen[i].counted_ns, counted_ns);
+		}
+	}
+}
+
+static void percentiles_are_within_their_stated_error(void **state __maybe_unused)
+{
+	struct spread spread = { 0 }, negative = { 0 };
+
+	for (int i = 0; i < 10000; i++)
+		spread_add(&spread, (i * 7919 % 10000 + 1) * 1e6);
+	assert_near(spread_percentile(&spread, 95), 9500e6, 0.008);
+	assert_true(spread_percentile(&spread, 100) == 10000e6);
+	for (int i = -19; i <= 0; i++)
+		spread_add(&negative, i);
+	assert_true(spread_percentile(&negative, 95) == -1);
+	assert_true(spread_percentile(&negative, 100) == 0);
+	spread_free(&spread);
+	spread_free(&negative);
+}
+
+int main(void)
+{
+	const struct CMUnitTest tests[] = {
+		cmocka_unit_test(a_sample_is_shared_in_proportion_and_a_sliver_joins),
+		cmocka_unit_test(windows_of_any_length_add_up_exactly),
+		cmocka_unit_test(percentiles_are_within_their_stated_error),
+	};
+
+	return cmocka_run_group_tests_name("window", tests, NULL, NULL);
+}
