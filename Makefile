@@ -32,3 +32,4 @@ include mk/tools.mk
 include mk/module.mk
 include mk/guest.mk
 include mk/tests.mk
+include mk/lint.mk

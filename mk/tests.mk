@@ -24,6 +24,6 @@ build/unit/%: build/objects/sanitized/tests/unit/%.o \
 	$(CC) $(LDFLAGS) $(SANITIZE) -o $@ $^ $(HOST_LIBS) -lcmocka
 
 .PHONY: test-programs
-test-programs: build/soctap build/sanitized/soctap build/arm64/soctap \
+test-programs: build/soctap build/sanitized/soctap build/arm64/soctap build/generate-capture \
 	$(call programs,unit) $(call programs,kselftest) \
 	$(foreach kernel,6.1 rt 6.12,$(foreach part,soctap fakes,build/guest/$(kernel)/$(part)/modules.order))

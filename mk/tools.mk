@@ -47,6 +47,9 @@ build/arm64/soctap: $(call objects,arm64,$(USER_SOURCES))
 	@mkdir -p $(@D)
 	$(ARM64_CC) -o $@ $^ $(ARM64_LIBS)
 
+build/generate-capture: $(call objects,host,tools/benchmarks/generate_capture.c $(LIBRARY_SOURCES))
+	$(CC) $(LDFLAGS) -o $@ $^ $(HOST_LIBS)
+
 # The compiler's dependency lists miss what the assembler embeds.
 define embeds
 $(foreach variant,host sanitized arm64,$(call objects,$(variant),$(1))): \

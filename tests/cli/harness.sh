@@ -12,9 +12,10 @@ PATH=$TOP/build/sanitized:$PATH
 # Apart from the tool's own exit statuses.
 export ASAN_OPTIONS=exitcode=99 UBSAN_OPTIONS=exitcode=99
 
+# Ends the test even where set -e is off, as on the left of ||.
 fail() {
 	echo "$*" >&2
-	return 1
+	exit 1
 }
 
 # run COMMAND...: keeps its output in the files out and err, and its exit status in status.

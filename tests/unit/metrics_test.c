@@ -50,6 +50,17 @@ static void a_null_keeps_its_reason(void **state __maybe_unused)
 	assert_string_equal(evaluate("1 / (six - 6)").why, "its divisor is 0");
 }
 
+static void logic_is_null_only_where_a_null_matters(void **state __maybe_unused)
+{
+	assert_near(evaluate("six or unknown").number, 1, 0);
+	assert_near(evaluate("unknown and zero").number, 0, 0);
+	assert_near(evaluate("1 or 1 and 0").number, 1, 0);
+	assert_near(evaluate("not zero and not (1 and six)").number, 0, 0);
+	assert_near(evaluate("either(unknown, zero, six)").number, 0, 0);
+	assert_string_equal(evaluate("six and unknown").why, "not known");
+	assert_string_equal(evaluate("zero or not unknown").why, "not known");
+}
+
 static void bad_formulas_are_refused(void **state __maybe_unused)
 {
 	static const char *const bad[] = {
@@ -163,6 +174,7 @@ int main(void)
 	const struct CMUnitTest tests[] = {
 		cmocka_unit_test(formulas_follow_the_usual_rules),
 		cmocka_unit_test(a_null_keeps_its_reason),
+		cmocka_unit_test(logic_is_null_only_where_a_null_matters),
 		cmocka_unit_test(bad_formulas_are_refused),
 		cmocka_unit_test(gpus_are_known_by_either_form_of_id),
 		cmocka_unit_test(every_gpu_gives_every_one_of_its_metrics),

@@ -61,6 +61,32 @@ int parse_positive(const char *text, double *value)
 	return 0;
 }
 
+int parse_quantity(const char *text, const char *unit, double *value)
+{
+	static const struct {
+		const char *prefix;
+		double factor;
+	} scales[] = { { "", 1 },    { "k", 1e3 },     { "K", 1e3 },	 { "M", 1e6 },
+		       { "G", 1e9 }, { "Ki", 0x1p10 }, { "Mi", 0x1p20 }, { "Gi", 0x1p30 } };
+	const char *symbol = strcmp(unit, "percent") != 0 ? unit : "%";
+	const char *suffix = read_decimal(text, value);
+
+	for (size_t i = 0; suffix && i < ARRAY_SIZE(scales); i++) {
+		const char *rest = suffix + strspn(suffix, " ");
+
+		if (!text_starts_with(rest, scales[i].prefix) ||
+		    !isfinite(*value * scales[i].factor))
+			continue;
+		rest += strlen(scales[i].prefix);
+		if (!*rest || !strcmp(rest, symbol)) {
+			*value *= scales[i].factor;
+			return 0;
+		}
+	}
+	return fail_usage("'%s' is not a value in %s; write it like 2.5, 80%% or 3GB/s", text,
+			  unit);
+}
+
 bool parse_u64(const char *text, uint64_t *value)
 {
 	bool hexadecimal = !strncasecmp(text, "0x", 2);

@@ -13,6 +13,8 @@ struct short_text {
 int parse_duration(const char *text, bool bare_is_seconds, uint64_t *ns);
 /* A finite decimal number above 0. */
 int parse_positive(const char *text, double *value);
+/* A number in @unit, which may be written after it: "2.5", "80%", "3GB/s". */
+int parse_quantity(const char *text, const char *unit, double *value);
 /* All of @text: decimal, or hexadecimal after 0x. It sets no error message. */
 bool parse_u64(const char *text, uint64_t *value);
 

@@ -29,7 +29,8 @@ const struct command list_command = {
 	.name = "list",
 	.summary = "show metrics and counters: unit, meaning, formula",
 	.help = "usage: soctap list [--gpu NAME] [WORD]\n"
-		"Shows the metrics and counters whose name, or PerfDog's name, holds WORD.\n\n"
+		"Shows the metrics and counters whose name, or PerfDog's name, holds WORD.\n"
+		"WORD may also be a rule of the diagnosis, such as F1.2, or 'rules' for all.\n\n"
 		"  --gpu NAME   only those of one GPU, such as Mali-G715 or g78\n\n"
 		"example: soctap list --gpu g715 overdraw\n",
 	.run = run_list,

@@ -21,6 +21,7 @@ struct arguments {
 	const struct report_format *format;
 	struct import_options import;
 	struct summary_request request;
+	struct thresholds thresholds;
 };
 
 enum {
@@ -34,7 +35,8 @@ enum {
 	BEAT,
 	DELTAS,
 	TOTALS,
-	DURATION
+	DURATION,
+	THRESHOLD
 };
 
 static const struct option options[] = {
@@ -51,6 +53,7 @@ static const struct option options[] = {
 	{ "deltas", no_argument, NULL, DELTAS },
 	{ "totals", no_argument, NULL, TOTALS },
 	{ "duration", required_argument, NULL, DURATION },
+	{ "threshold", required_argument, NULL, THRESHOLD },
 	{ 0 },
 };
 
@@ -100,6 +103,8 @@ static int take_option(struct arguments *arguments, int option)
 		return 0;
 	case BEAT:
 		return parse_beat_bytes(optarg, &request->settings.beat_bytes);
+	case THRESHOLD:
+		return thresholds_add(&arguments->thresholds, optarg);
 	case DELTAS:
 		arguments->import.deltas = true;
 		return 0;
@@ -169,12 +174,16 @@ static int write_report(struct capture *capture, const struct selection *selecti
 	struct report report = { .series = arguments->request.every_ns };
 	int err = summary_init(&report.summary, capture, selection, &arguments->request);
 
+	if (!err)
+		err = diagnosis_init(&report.diagnosis, &capture->description,
+				     &arguments->request.settings, &arguments->thresholds);
 	if (!err) {
 		report.out = open_output(arguments);
 		err = report.out ? report_write(&report, arguments->format) : -1;
 	}
 	if (report.out && report.out != stdout && fclose(report.out) && !err)
 		err = fail("cannot write %s: %s", arguments->output, strerror(errno));
+	diagnosis_free(&report.diagnosis);
 	summary_free(&report.summary);
 	return err;
 }
@@ -194,16 +203,17 @@ static int run_report(int argc, char **argv)
 		err = write_report(capture, &selection, &arguments);
 	capture_close(capture);
 	selection_free(&selection);
+	thresholds_free(&arguments.thresholds);
 	free(arguments.metrics);
 	return err;
 }
 
 const struct command report_command = {
 	.name = "report",
-	.summary = "turn a capture or a log into metrics",
+	.summary = "turn a capture or a log into metrics and findings",
 	.help = "usage: soctap report FILE [OPTION]...\n"
-		"Turns a capture, or a log of simpleperf stat or perf stat, into metrics.\n"
-		"FILE may be - for standard input.\n\n"
+		"Turns a capture, a log of simpleperf stat or perf stat, or a counter table\n"
+		"into metrics and findings. FILE may be - for standard input.\n\n"
 		"  --format text|json|csv   text by default\n"
 		"  -o, --output FILE        instead of standard output\n"
 		"  -m, --metrics A,B|all    instead of the headline metrics; see soctap list\n"
@@ -212,6 +222,7 @@ const struct command report_command = {
 		"  --screen WxH, --fps N    for the metrics per screen pixel\n"
 		"  --gpu-mhz N              the GPU's clock, instead of the recorded one\n"
 		"  --bytes-per-beat N       the width of the DSU's port; 32 unless recorded otherwise\n"
+		"  --threshold ID=N         change a limit of the diagnosis; see soctap list rules\n"
 		"  --deltas, --totals       a log's blocks count one interval each, or from its start\n"
 		"  --duration T             the length of a log that does not give it\n\n"
 		"example: soctap report game.soctap --from 2s --every 100ms --format csv\n",

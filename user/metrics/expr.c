@@ -9,8 +9,8 @@
 #include "metrics/expr.h"
 
 #define MAX_NESTING 32
-/* A level of nesting leaves at most a call's, a sum's and a product's operand waiting. */
-#define STACK_SIZE (3 * (MAX_NESTING + 1))
+/* A level of nesting leaves at most one operand waiting for each level of precedence. */
+#define STACK_SIZE (5 * (MAX_NESTING + 1))
 #define MAX_NAME_SIZE 96
 
 enum operation {
@@ -21,7 +21,11 @@ enum operation {
 	MULTIPLY,
 	DIVIDE,
 	MINIMUM,
-	MAXIMUM
+	MAXIMUM,
+	EITHER,
+	AND,
+	OR,
+	NOT
 };
 
 struct step {
@@ -77,7 +81,13 @@ static size_t word_length(const char *text)
 	return length;
 }
 
-static int parse_sum(struct parser *parser);
+static bool accept_word(struct parser *parser, const char *word)
+{
+	parser->at += strspn(parser->at, " \t");
+	return word_length(parser->at) == strlen(word) && accept(parser, word);
+}
+
+static int parse_formula(struct parser *parser);
 
 static int parse_name(struct parser *parser)
 {
@@ -102,12 +112,12 @@ static int parse_name(struct parser *parser)
 
 static int parse_arguments(struct parser *parser, enum operation operation)
 {
-	if (parse_sum(parser))
+	if (parse_formula(parser))
 		return -1;
 	if (!accept(parser, ","))
 		return expected(parser, "a second argument");
 	do {
-		if (parse_sum(parser))
+		if (parse_formula(parser))
 			return -1;
 		emit(parser, (struct step){ .operation = operation });
 	} while (accept(parser, ","));
@@ -123,8 +133,10 @@ static int parse_operand(struct parser *parser)
 		return parse_arguments(parser, MINIMUM);
 	if (accept(parser, "max("))
 		return parse_arguments(parser, MAXIMUM);
+	if (accept(parser, "either("))
+		return parse_arguments(parser, EITHER);
 	if (accept(parser, "("))
-		return parse_sum(parser) ? -1 : accept(parser, ")") ? 0 : expected(parser, ")");
+		return parse_formula(parser) ? -1 : accept(parser, ")") ? 0 : expected(parser, ")");
 	if (!isdigit((unsigned char)*parser->at))
 		return parse_name(parser);
 	step.number = strtod(parser->at, &end);
@@ -146,16 +158,44 @@ static int parse_product(struct parser *parser)
 
 static int parse_sum(struct parser *parser)
 {
-	int err;
+	int err = parse_product(parser);
 
-	if (++parser->nesting > MAX_NESTING)
-		return fail("a formula may nest %d deep at most", MAX_NESTING);
-	err = parse_product(parser);
 	while (!err && (accept(parser, "+") || accept(parser, "-"))) {
 		struct step step = { .operation = parser->at[-1] == '+' ? ADD : SUBTRACT };
 
 		err = parse_product(parser) ? -1 : emit(parser, step);
 	}
+	return err;
+}
+
+static int parse_negation(struct parser *parser)
+{
+	bool negated = accept_word(parser, "not");
+
+	if (parse_sum(parser))
+		return -1;
+	return negated ? emit(parser, (struct step){ .operation = NOT }) : 0;
+}
+
+static int parse_conjunction(struct parser *parser)
+{
+	int err = parse_negation(parser);
+
+	while (!err && accept_word(parser, "and"))
+		err = parse_negation(parser) ? -1 : emit(parser, (struct step){ .operation = AND });
+	return err;
+}
+
+static int parse_formula(struct parser *parser)
+{
+	int err;
+
+	if (++parser->nesting > MAX_NESTING)
+		return fail("a formula may nest %d deep at most", MAX_NESTING);
+	err = parse_conjunction(parser);
+	while (!err && accept_word(parser, "or"))
+		err = parse_conjunction(parser) ? -1 :
+						  emit(parser, (struct step){ .operation = OR });
 	parser->nesting--;
 	return err;
 }
@@ -170,14 +210,26 @@ struct expr *expr_parse(const char *text, expr_resolver *resolve, void *context)
 		.expr = xcalloc(1, sizeof(struct expr)),
 	};
 
-	if (!parse_sum(&parser) && (!*parser.at || !expected(&parser, "an operator")))
+	if (!parse_formula(&parser) && (!*parser.at || !expected(&parser, "an operator")))
 		return parser.expr;
 	expr_free(parser.expr);
 	return NULL;
 }
 
+static bool is_known_as(struct value value, bool truth)
+{
+	return !is_null(value) && (value.number != 0) == truth;
+}
+
 static struct value apply(enum operation operation, struct value left, struct value right)
 {
+	const bool decisive = operation == OR;
+
+	if (operation == EITHER)
+		return is_null(left) ? right : left;
+	if ((operation == AND || operation == OR) &&
+	    (is_known_as(left, decisive) || is_known_as(right, decisive)))
+		return (struct value){ decisive, NULL };
 	if (is_null(left) || is_null(right))
 		return is_null(left) ? left : right;
 
@@ -195,8 +247,10 @@ static struct value apply(enum operation operation, struct value left, struct va
 		return (struct value){ left.number / right.number, left.why };
 	case MINIMUM:
 		return left.number <= right.number ? left : right;
-	default:
+	case MAXIMUM:
 		return left.number >= right.number ? left : right;
+	default:
+		return (struct value){ !decisive, NULL };
 	}
 }
 
@@ -213,6 +267,8 @@ struct value expr_evaluate(const struct expr *expr, const struct value *values)
 			stack[depth++] = top;
 			top = step->operation == NAME ? values[step->index] :
 							(struct value){ step->number, NULL };
+		} else if (step->operation == NOT) {
+			top.number = is_null(top) ? NAN : (double)(top.number == 0);
 		} else if (depth) {
 			top = apply(step->operation, stack[--depth], top);
 		}

@@ -2,6 +2,8 @@
 /*
  * The formula language: + - * /, parentheses, decimal numbers, min() and max(),
  * and names. A call such as rate(bus_access) is one name to the resolver.
+ * either() gives its first argument that is not null. `not`, `and` and `or`
+ * bind in that order, give 1 or 0, and are null only if a null could change that.
  */
 #ifndef METRICS_EXPR_H
 #define METRICS_EXPR_H

@@ -27,12 +27,19 @@ static struct key key_of(const char *name)
 	return key;
 }
 
-void selection_add(struct selection *selection, const char *name)
+bool selection_has(const struct selection *selection, const char *name)
 {
 	for (size_t i = 0; i < selection->count; i++) {
 		if (!strcmp(selection->names[i], name))
-			return;
+			return true;
 	}
+	return false;
+}
+
+void selection_add(struct selection *selection, const char *name)
+{
+	if (selection_has(selection, name))
+		return;
 	selection->names = array_grow(selection->names, selection->count, sizeof(name));
 	selection->names[selection->count++] = name;
 }

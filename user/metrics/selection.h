@@ -11,6 +11,7 @@ struct selection {
 	const char **names;
 };
 
+bool selection_has(const struct selection *selection, const char *name);
 void selection_add(struct selection *selection, const char *name);
 void selection_add_headline(struct selection *selection);
 /*

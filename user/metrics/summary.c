@@ -22,7 +22,7 @@ static int choose_span(struct summary *summary, const struct summary_request *re
 	summary->whole.start_ns = request->from_ns;
 	summary->whole.end_ns = request->to_ns ? MIN(request->to_ns, length_ns) : length_ns;
 	summary->window_ns = request->every_ns ? request->every_ns : DEFAULT_WINDOW_NS;
-	if ((summary->whole.end_ns - summary->whole.start_ns) / summary->window_ns > MAX_WINDOWS)
+	if (summary_span_ns(summary) / MIN(summary->window_ns, DEFAULT_WINDOW_NS) > MAX_WINDOWS)
 		return fail_usage("that makes over %d windows; give a longer --every, or --to",
 				  MAX_WINDOWS);
 	return 0;
@@ -78,11 +78,11 @@ static int take_window(void *context, const struct window *window)
 	return summary->on_window ? summary->on_window(summary->context, window) : 0;
 }
 
-int summary_run(struct summary *summary)
+int summary_run(struct summary *summary, struct window_sink other)
 {
-	const struct window_sink sink = { summary->window_ns, take_window, summary };
+	const struct window_sink sinks[] = { { summary->window_ns, take_window, summary }, other };
 
-	if (windows_walk(summary->capture, &summary->whole, &sink, 1))
+	if (windows_walk(summary->capture, &summary->whole, sinks, ARRAY_SIZE(sinks)))
 		return -1;
 	evaluate(summary, &summary->whole);
 	return 0;
@@ -95,6 +95,11 @@ void summary_free(struct summary *summary)
 	free(summary->figures);
 	window_free(&summary->whole, &summary->capture->description);
 	evaluator_free(summary->evaluator);
+}
+
+uint64_t summary_span_ns(const struct summary *summary)
+{
+	return summary->whole.end_ns - summary->whole.start_ns;
 }
 
 uint64_t summary_samples(const struct summary *summary)

@@ -42,9 +42,11 @@ struct summary {
 /* To be freed even after a failure. */
 int summary_init(struct summary *summary, struct capture *capture,
 		 const struct selection *selection, const struct summary_request *request);
-int summary_run(struct summary *summary);
+/* @other is fed in the same pass. */
+int summary_run(struct summary *summary, struct window_sink other);
 void summary_free(struct summary *summary);
 
+uint64_t summary_span_ns(const struct summary *summary);
 /* Ticks in the span, and records that were lost from all sources. */
 uint64_t summary_samples(const struct summary *summary);
 uint64_t summary_lost(const struct summary *summary);

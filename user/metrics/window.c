@@ -38,7 +38,7 @@ void window_free(struct window *window, const struct description *description)
 	free(window->tallies);
 }
 
-static void window_clear(struct window *window, const struct description *description)
+void window_clear(struct window *window, const struct description *description)
 {
 	for (size_t i = 0; i < description->nr_sources; i++) {
 		struct tally *tally = &window->tallies[i];

@@ -31,6 +31,8 @@ struct window {
 
 void window_init(struct window *window, const struct description *description);
 void window_free(struct window *window, const struct description *description);
+/* Empties the tallies, and leaves the times. */
+void window_clear(struct window *window, const struct description *description);
 void window_add(struct window *sum, const struct window *part,
 		const struct description *description);
 

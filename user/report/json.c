@@ -7,6 +7,7 @@
 #include "base/text.h"
 #include "base/units.h"
 #include "metrics/gpu.h"
+#include "report/findings.h"
 #include "report/report.h"
 
 #define DUMP_FLAGS (JSON_ENCODE_ANY | JSON_REAL_PRECISION(15))
@@ -189,8 +190,7 @@ static int json_end(struct report *report)
 
 	if (report->series)
 		fputs("],\n ", report->out);
-	print_member(report, "duration_s",
-		     json_real(seconds(summary->whole.end_ns - summary->whole.start_ns)));
+	print_member(report, "duration_s", json_real(seconds(summary_span_ns(summary))));
 	print_member(report, "samples", count(summary_samples(summary), 0));
 	print_member(report, "lost", count(summary_lost(summary), 0));
 	print_member(report, "emulated", json_boolean(description->emulated));
@@ -204,6 +204,9 @@ static int json_end(struct report *report)
 	print_member(report, "counters", counters_to_json(summary));
 	print_member(report, "instances", instances_to_json(summary));
 	print_member(report, "metrics", metrics_to_json(summary, true));
+	print_member(report, "findings",
+		     findings_to_json(&report->diagnosis, summary_span_ns(summary)));
+	print_member(report, "not_judged", unjudged_to_json(&report->diagnosis));
 	if (print_marks(report))
 		return -1;
 	fputs("}\n", report->out);

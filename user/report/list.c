@@ -3,45 +3,36 @@
 #include <string.h>
 
 #include "base/error.h"
+#include "base/text.h"
 #include "capture/description.h"
 #include "metrics/selection.h"
+#include "report/findings.h"
 #include "report/list.h"
+#include "report/wrap.h"
 
-#define LINE_WIDTH 100
-
-static void print_word(FILE *out, const char *word, int *column)
-{
-	if (*column + (int)strlen(word) >= LINE_WIDTH)
-		*column = fprintf(out, "\n%13s", "");
-	*column += fprintf(out, " %s", word);
-}
+/* The GPU whose counters stand for a formula's when none is named: that of the Pixel 8 and 9. */
+#define EXAMPLE_SET "G715"
 
 static void print_needs(FILE *out, const struct definition *definition, const char *set)
 {
-	char first_set[NAME_SIZE], code[LABEL_SIZE];
+	char first_set[NAME_SIZE], text[1024] = "";
 	struct needs needs = { 0 };
-	int column;
 
-	/* With no GPU named, show those of the Pixel 8 and 9 where the formula has them. */
 	snprintf(first_set, sizeof(first_set), "%.*s", (int)strcspn(definition->sets, ","),
 		 definition->sets);
 	if (!set)
-		set = definition_applies(definition, "G715") ? "G715" : first_set;
+		set = definition_applies(definition, EXAMPLE_SET) ? EXAMPLE_SET : first_set;
 	needs_add(&needs, definition->name, set);
-	if (needs.nr_mali || needs.nr_dsu) {
-		column = fprintf(out, "    counters:");
-		for (size_t i = 0; i < needs.nr_dsu; i++) {
-			snprintf(code, sizeof(code), "%s (%#x)", needs.dsu[i]->name,
-				 needs.dsu[i]->code);
-			print_word(out, code, &column);
-		}
-		for (size_t i = 0; i < needs.nr_mali; i++)
-			print_word(out, needs.mali[i]->name, &column);
-		snprintf(code, sizeof(code), "(on %s)", set);
-		if (needs.nr_mali)
-			print_word(out, code, &column);
-		fputc('\n', out);
+	for (size_t i = 0; i < needs.nr_dsu; i++) {
+		text_append_item(text, sizeof(text), needs.dsu[i]->name);
+		text_append(text, sizeof(text), " (%#x)", needs.dsu[i]->code);
 	}
+	for (size_t i = 0; i < needs.nr_mali; i++)
+		text_append_item(text, sizeof(text), needs.mali[i]->name);
+	if (needs.nr_mali)
+		text_append(text, sizeof(text), " (on %s)", set);
+	if (*text)
+		print_wrapped(out, 4, "counters: ", text);
 	needs_free(&needs);
 }
 
@@ -57,7 +48,7 @@ static void print_definition(FILE *out, const struct definition *definition, con
 		fprintf(out, "    %s\n", definition->meaning);
 
 	if (definition->formula) {
-		fprintf(out, "    formula:  %s\n", definition->formula);
+		print_wrapped(out, 4, "formula:  ", definition->formula);
 		print_needs(out, definition, set);
 		return;
 	}
@@ -107,9 +98,14 @@ static bool print_definitions(FILE *out, const char *set, const char *word, bool
 
 int list_print(FILE *out, const char *set, const char *word)
 {
-	bool found = print_definitions(out, set, word, false);
+	bool found;
 
-	if (print_dsu_events(out, word) || found || print_definitions(out, set, word, true))
+	/* A rule's code is so short that it would also match half of the metrics. */
+	if (word && print_rules(out, word))
+		return 0;
+	found = print_definitions(out, set, word, false);
+	found |= print_dsu_events(out, word);
+	if (found || print_definitions(out, set, word, true))
 		return 0;
 	if (catalog_find(word, NULL))
 		return fail("this GPU has no %s; leave out --gpu to see which have", word);

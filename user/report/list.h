@@ -5,7 +5,8 @@
 #include <stdio.h>
 
 /*
- * Prints the metrics and counters that mention @word, or all if it is NULL.
+ * Prints the metrics and counters that mention @word, or all if it is NULL;
+ * or the rules that it names.
  * @set is a GPU's counter set, or NULL for every GPU's. Fails if there is none.
  */
 int list_print(FILE *out, const char *set, const char *word);

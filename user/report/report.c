@@ -50,7 +50,10 @@ int report_write(struct report *report, const struct report_format *format)
 	summary->on_window = report->series ? write_window : NULL;
 	summary->context = &writing;
 	format->begin(report);
-	if (summary_run(summary) || format->end(report))
+	if (summary_run(summary, diagnosis_sink(&report->diagnosis, summary_span_ns(summary))))
+		return -1;
+	diagnosis_finish(&report->diagnosis);
+	if (format->end(report))
 		return -1;
 	fflush(report->out);
 	/* Allow for a last sample that was cut short, and for jitter. */

@@ -4,12 +4,14 @@
 
 #include <stdio.h>
 
+#include "analysis/diagnosis.h"
 #include "metrics/summary.h"
 
 /* @series: --every was given */
 struct report {
 	FILE *out;
 	struct summary summary;
+	struct diagnosis diagnosis;
 	bool series;
 	uint64_t nr_windows;
 };
@@ -25,7 +27,7 @@ struct report_format {
 extern const struct report_format text_format, json_format, csv_format;
 
 const struct report_format *report_format_by_name(const char *name);
-/* Runs the summary and prints it. */
+/* Runs the summary and the diagnosis, and prints them. */
 int report_write(struct report *report, const struct report_format *format);
 
 /* Steps through the marks in the span, with times from the capture's start. As marks_next(). */

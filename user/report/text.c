@@ -5,11 +5,13 @@
 #include "base/text.h"
 #include "base/units.h"
 #include "metrics/gpu.h"
+#include "report/findings.h"
 #include "report/report.h"
 #include "report/text_window.h"
+#include "report/wrap.h"
 
 #define VALUE_WIDTH 18
-#define LINE_WIDTH 88
+#define NAMES_SIZE 16384
 
 static int column_width(const struct figure *figure)
 {
@@ -52,7 +54,7 @@ static void print_span(const struct report *report)
 
 	fputs(report->series ? "\ncapture  " : "capture  ", out);
 	print_untrusted(out, 0, description->origin);
-	fprintf(out, ", %s", duration(summary->whole.end_ns - summary->whole.start_ns).text);
+	fprintf(out, ", %s", duration(summary_span_ns(summary)).text);
 	if (summary->whole.start_ns)
 		fprintf(out, " from %s", duration(summary->whole.start_ns).text);
 	fprintf(out, ", %" PRIu64 " sample%s", samples, samples == 1 ? "" : "s");
@@ -126,36 +128,31 @@ static void print_null_group(const struct report *report, size_t first)
 {
 	const struct summary *summary = &report->summary;
 	const char *why = summary->figures[first].value.why;
-	int column = LINE_WIDTH;
+	char names[NAMES_SIZE] = "";
 
-	for (size_t i = 0; i < first; i++) {
-		if (is_null_because(&summary->figures[i], why))
-			return;
-	}
-	fprintf(report->out, "\nno value: %s", why);
-	for (size_t i = first; i < summary->nr_figures; i++) {
-		const char *name = summary->figures[i].name;
-
+	for (size_t i = 0; i < summary->nr_figures; i++) {
 		if (!is_null_because(&summary->figures[i], why))
 			continue;
-		if (column + (int)strlen(name) >= LINE_WIDTH)
-			column = fprintf(report->out, "\n ");
-		column += fprintf(report->out, " %s", name);
+		if (i < first)
+			return;
+		text_append_item(names, sizeof(names), summary->figures[i].name);
 	}
+	fprintf(report->out, "no value: %s\n", why);
+	print_wrapped(report->out, 2, "", names);
 }
 
 static void print_nulls(const struct report *report)
 {
-	bool any = false;
+	bool first = true;
 
 	for (size_t i = 0; i < report->summary.nr_figures; i++) {
-		if (is_null(report->summary.figures[i].value)) {
-			print_null_group(report, i);
-			any = true;
-		}
+		if (!is_null(report->summary.figures[i].value))
+			continue;
+		if (first)
+			fputc('\n', report->out);
+		first = false;
+		print_null_group(report, i);
 	}
-	if (any)
-		fputc('\n', report->out);
 }
 
 static int print_marks(const struct report *report)
@@ -191,6 +188,8 @@ static int text_end(struct report *report)
 	print_nulls(report);
 	print_counters(report->out, description, whole, !*gpu_set(description->gpu.id));
 	print_instances(report->out, description, whole);
+	if (description_find(description, SOURCE_MALI) >= 0)
+		print_diagnosis(report->out, &report->diagnosis, summary_span_ns(&report->summary));
 	return print_marks(report);
 }
 

@@ -4,13 +4,13 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "analysis/rules.h"
 #include "base/alloc.h"
 #include "base/error.h"
 #include "base/text.h"
 #include "device/host.h"
 #include "device/pmu.h"
 #include "metrics/gpu.h"
-#include "metrics/selection.h"
 #include "session/plan.h"
 
 /* Governors change the clock every few tens of milliseconds. */
@@ -209,6 +209,12 @@ static bool wants_gpu(const char *name)
 	return wanted;
 }
 
+void plan_select_default(struct selection *selection)
+{
+	selection_add_headline(selection);
+	rules_select_metrics(selection);
+}
+
 static int find_needs(struct planner *planner)
 {
 	const char *named = planner->request->metrics;
@@ -221,19 +227,17 @@ static int find_needs(struct planner *planner)
 	if (named)
 		err = selection_parse(&selection, named, planner->set);
 	else
-		selection_add_headline(&selection);
+		plan_select_default(&selection);
+	/* The clock is read only beside a Mali's counters. */
+	if (selection_has(&selection, "gpu_clock"))
+		selection_add(&selection, "gpu_util");
 
 	for (size_t i = 0; i < selection.count; i++) {
 		gpu_wanted |= wants_gpu(selection.names[i]);
-		if (!needs_add(&planner->needs, selection.names[i], planner->set) &&
+		if (!needs_add(&planner->needs, selection.names[i], planner->set) && named &&
 		    !planner->no_gpu)
 			warning("the %s has no %s", gpu_by_id(planner->plan->kbase.facts.id)->name,
 				selection.names[i]);
-	}
-	/* The clock is sampled only beside a counter. */
-	if (named && !err && !planner->needs.nr_mali && !planner->needs.nr_dsu && !gpu_wanted) {
-		needs_add(&planner->needs, "gpu_util", planner->set);
-		gpu_wanted = true;
 	}
 	if (!gpu_wanted) {
 		free(planner->no_gpu);

@@ -5,6 +5,7 @@
 
 #include "device/gpu_clock.h"
 #include "device/kbase.h"
+#include "metrics/selection.h"
 
 /* @metrics and @events are lists with commas, or NULL. */
 struct sampling_request {
@@ -23,6 +24,8 @@ struct plan {
 	struct gpu_clock clock;
 };
 
+/* What is recorded when nothing is named: all that a report and its diagnosis need. */
+void plan_select_default(struct selection *selection);
 /* Warns of what is wanted but absent, and fails if nothing is left. Free it either way. */
 int plan_make(struct plan *plan, const struct sampling_request *request);
 /* Goes on without the GPU, for the reason in the current error; fails if nothing is left. */

@@ -1,0 +1,108 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * generate-capture SECONDS >FILE: a 1 ms capture of a Mali-G715 and a DSU with
+ * the default counters. The counts are noise, and are labelled as emulated.
+ */
+#include <stdlib.h>
+#include <unistd.h>
+
+#include "base/alloc.h"
+#include "base/error.h"
+#include "base/text.h"
+#include "base/units.h"
+#include "capture/writer.h"
+#include "session/plan.h"
+
+#define G715_ID 0xb8a20004
+/* A busy counter's step in a millisecond. Noise this large is the worst case for the format. */
+#define MAX_STEP 1000000
+#define MAX_JITTER_NS 20000
+#define FLUSH_TICKS 250
+#define CLOCK_TICKS 10
+
+enum {
+	DSU,
+	MALI,
+	CLOCK,
+	SOURCES
+};
+
+static void add_counter(struct source *source, const char *label, uint64_t config)
+{
+	struct counter counter = { .config = config, .instances = 1 };
+
+	text_copy(counter.label, sizeof(counter.label), label);
+	source_add_counter(source, &counter);
+}
+
+static void describe(struct description *description)
+{
+	struct selection selection = { 0 };
+	struct needs needs = { 0 };
+
+	plan_select_default(&selection);
+	for (size_t i = 0; i < selection.count; i++)
+		needs_add(&needs, selection.names[i], "G715");
+	description_add_source(description, SOURCE_PMU, "arm_dsu_0", NS_PER_MS);
+	description_add_source(description, SOURCE_MALI, "mali", NS_PER_MS);
+	description_add_source(description, SOURCE_GPU_CLOCK, "gpu_clock", CLOCK_TICKS * NS_PER_MS);
+	for (size_t i = 0; i < needs.nr_dsu; i++) {
+		char label[LABEL_SIZE] = "";
+
+		text_append(label, sizeof(label), "arm_dsu_0/%s/", needs.dsu[i]->name);
+		add_counter(&description->sources[DSU], label, needs.dsu[i]->code);
+	}
+	for (size_t i = 0; i < needs.nr_mali; i++)
+		add_counter(&description->sources[MALI], needs.mali[i]->name,
+			    needs.mali[i]->config);
+	add_counter(&description->sources[CLOCK], "gpu_clock_cycles", 0);
+	needs_free(&needs);
+	selection_free(&selection);
+}
+
+static int write_ticks(struct writer *writer, const struct description *description, uint64_t ticks)
+{
+	static uint64_t totals[SOURCES][MAX_COLUMNS];
+
+	for (uint64_t tick = 0; tick <= ticks; tick++) {
+		for (size_t source = 0; source < (tick % CLOCK_TICKS ? CLOCK : SOURCES); source++) {
+			const struct record record = {
+				.time_ns = NS_PER_S + tick * NS_PER_MS +
+					   (uint64_t)random() % MAX_JITTER_NS,
+				.totals = totals[source],
+			};
+
+			for (uint32_t i = 0; i < description->sources[source].columns; i++)
+				totals[source][i] += (uint64_t)random() % MAX_STEP *
+						     (source == CLOCK ? CLOCK_TICKS : 1);
+			if (writer_add(writer, source, &record))
+				return -1;
+		}
+		if (tick % FLUSH_TICKS == 0 && writer_flush(writer))
+			return -1;
+	}
+	return writer_finish(writer);
+}
+
+int main(int argc, char **argv)
+{
+	struct description description = {
+		.origin = "generate-capture",
+		.emulated = true,
+		.gpu = { .id = G715_ID, .core_mask = 0x7f, .l2_slices = 4, .bus_bytes = 32 },
+	};
+	struct writer *writer = NULL;
+	uint64_t length_ns;
+	int err = parse_duration(argc == 2 ? argv[1] : "", true, &length_ns);
+
+	describe(&description);
+	if (!err) {
+		writer = writer_open(STDOUT_FILENO, &description);
+		err = writer ? write_ticks(writer, &description, length_ns / NS_PER_MS) : -1;
+	}
+	if (err)
+		notice("%s", error_text());
+	writer_free(writer);
+	description_free(&description);
+	return err ? EXIT_FAILURE : EXIT_SUCCESS;
+}

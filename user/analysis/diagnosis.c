@@ -1,0 +1,185 @@
+// SPDX-License-Identifier: GPL-2.0
+#include <stdlib.h>
+
+#include "analysis/diagnosis.h"
+#include "base/alloc.h"
+#include "base/units.h"
+
+/* Over less than several frames, cycles and pixels belong to different passes. */
+#define WINDOW_NS (250 * NS_PER_MS)
+/* A rule must hold for more than one window: one that spans two scenes is like neither. */
+#define MIN_STRETCH_NS (3 * WINDOW_NS / 2)
+
+/*
+ * One rule on its way through the capture.
+ *
+ * @run:  the counts of the windows in a row in which it holds now; empty if it does not
+ * @held: those of all the runs that were long enough
+ */
+struct track {
+	struct finding finding;
+	struct window run;
+	double run_cost_s;
+	struct window held;
+	bool judged;
+	const char *why_unjudged;
+};
+
+int diagnosis_init(struct diagnosis *diagnosis, const struct description *description,
+		   const struct settings *settings, const struct thresholds *thresholds)
+{
+	const struct rule_book *book = rule_book();
+
+	*diagnosis = (struct diagnosis){
+		.description = description,
+		.judge = judge_new(description, settings, thresholds),
+		.tracks = xcalloc(book->nr_rules, sizeof(struct track)),
+		.findings = xcalloc(book->nr_rules, sizeof(struct finding)),
+		.unjudged = xcalloc(book->nr_rules, sizeof(struct unjudged)),
+	};
+	for (size_t i = 0; i < book->nr_rules; i++) {
+		diagnosis->tracks[i].finding.rule = &book->rules[i];
+		window_init(&diagnosis->tracks[i].run, description);
+		window_init(&diagnosis->tracks[i].held, description);
+	}
+	return diagnosis->judge ? 0 : -1;
+}
+
+void diagnosis_free(struct diagnosis *diagnosis)
+{
+	for (size_t i = 0; diagnosis->tracks && i < rule_book()->nr_rules; i++) {
+		window_free(&diagnosis->tracks[i].run, diagnosis->description);
+		window_free(&diagnosis->tracks[i].held, diagnosis->description);
+	}
+	judge_free(diagnosis->judge);
+	free(diagnosis->tracks);
+	free(diagnosis->findings);
+	free(diagnosis->unjudged);
+}
+
+static uint64_t length_of(struct stretch stretch)
+{
+	return stretch.end_ns - stretch.start_ns;
+}
+
+static void keep_if_among_longest(struct finding *finding, struct stretch stretch)
+{
+	struct stretch *kept = finding->stretches;
+	size_t shortest = 0;
+
+	if (finding->nr_stretches == MAX_STRETCHES) {
+		for (size_t i = 1; i < MAX_STRETCHES; i++) {
+			if (length_of(kept[i]) <= length_of(kept[shortest]))
+				shortest = i;
+		}
+		if (length_of(stretch) <= length_of(kept[shortest]))
+			return;
+		memmove(kept + shortest, kept + shortest + 1,
+			(--finding->nr_stretches - shortest) * sizeof(*kept));
+	}
+	kept[finding->nr_stretches++] = stretch;
+}
+
+static void end_run(const struct diagnosis *diagnosis, struct track *track)
+{
+	const struct stretch stretch = { track->run.start_ns, track->run.end_ns };
+
+	if (!length_of(stretch))
+		return;
+	if (length_of(stretch) >= diagnosis->min_stretch_ns) {
+		window_add(&track->held, &track->run, diagnosis->description);
+		keep_if_among_longest(&track->finding, stretch);
+		track->finding.occurrences++;
+		track->finding.held_ns += length_of(stretch);
+		track->finding.cost_s += track->run_cost_s;
+	}
+	window_clear(&track->run, diagnosis->description);
+	track->run.start_ns = track->run.end_ns;
+	track->run_cost_s = 0;
+}
+
+static void follow(const struct diagnosis *diagnosis, struct track *track,
+		   const struct window *window)
+{
+	const struct verdict *verdict = judge_verdict(diagnosis->judge, track->finding.rule);
+
+	if (verdict->reached && is_null(verdict->holds))
+		track->why_unjudged = verdict->holds.why;
+	else if (verdict->reached)
+		track->judged = true;
+
+	if (verdict->holds.number != 1) {
+		end_run(diagnosis, track);
+		return;
+	}
+	if (track->run.start_ns == track->run.end_ns)
+		track->run.start_ns = window->start_ns;
+	track->run.end_ns = window->end_ns;
+	window_add(&track->run, window, diagnosis->description);
+	track->run_cost_s += verdict->cost * seconds(window->end_ns - window->start_ns);
+}
+
+static int take_window(void *context, const struct window *window)
+{
+	struct diagnosis *diagnosis = context;
+
+	judge_window(diagnosis->judge, window);
+	for (size_t i = 0; i < rule_book()->nr_rules; i++)
+		follow(diagnosis, &diagnosis->tracks[i], window);
+	return 0;
+}
+
+struct window_sink diagnosis_sink(struct diagnosis *diagnosis, uint64_t span_ns)
+{
+	int mali = description_find(diagnosis->description, SOURCE_MALI);
+	uint64_t interval_ns = mali < 0 ? 0 : diagnosis->description->sources[mali].interval_ns;
+
+	diagnosis->min_stretch_ns = MIN(MIN_STRETCH_NS, span_ns);
+	/* A single sample, which has no interval, is judged whole. */
+	return (struct window_sink){ MAX(interval_ns ? interval_ns : span_ns, WINDOW_NS),
+				     take_window, diagnosis };
+}
+
+static void gather_evidence(const struct diagnosis *diagnosis, struct track *track)
+{
+	struct finding *finding = &track->finding;
+	const char *list = finding->rule->evidence;
+	const struct check *check;
+	bool negated;
+
+	judge_window(diagnosis->judge, &track->held);
+	finding->unconfirmed = judge_verdict(diagnosis->judge, finding->rule)->unconfirmed;
+	while ((check = evidence_next(&list, &negated)) && finding->nr_evidence < MAX_EVIDENCE) {
+		const struct comparison *comparison = judge_comparison(diagnosis->judge, check);
+
+		if (comparison->holds.number == !negated)
+			finding->evidence[finding->nr_evidence++] = *comparison;
+	}
+}
+
+/* Equal costs keep the book's order, in which a rule follows its parent. */
+static int costlier_first(const void *left, const void *right)
+{
+	const struct finding *a = left, *b = right;
+
+	if (a->cost_s != b->cost_s)
+		return a->cost_s > b->cost_s ? -1 : 1;
+	return a->rule < b->rule ? -1 : 1;
+}
+
+void diagnosis_finish(struct diagnosis *diagnosis)
+{
+	for (size_t i = 0; i < rule_book()->nr_rules; i++) {
+		struct track *track = &diagnosis->tracks[i];
+
+		end_run(diagnosis, track);
+		if (track->finding.held_ns && track->finding.rule->title) {
+			gather_evidence(diagnosis, track);
+			diagnosis->findings[diagnosis->nr_findings++] = track->finding;
+		} else if (!track->judged && track->why_unjudged) {
+			diagnosis->unjudged[diagnosis->nr_unjudged++] =
+				(struct unjudged){ track->finding.rule, track->why_unjudged };
+		}
+	}
+	qsort(diagnosis->findings, diagnosis->nr_findings, sizeof(struct finding), costlier_first);
+}

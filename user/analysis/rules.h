@@ -1,0 +1,68 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* The diagnosis tree, as its tables give it. */
+#ifndef ANALYSIS_RULES_H
+#define ANALYSIS_RULES_H
+
+#include "metrics/selection.h"
+
+#define MAX_ADVICE 4
+
+/*
+ * One comparison. The limit is @limit_metric if there is one, else @limit.
+ *
+ * @origin: "Arm", or "soctap" for our own guess; NULL with @limit_metric
+ */
+struct check {
+	const char *id;
+	const char *metric;
+	const char *relation;
+	const char *limit_metric;
+	double limit;
+	const char *origin;
+};
+
+/* The fields are explained in tables/rules.txt. All from @parent on are optional. */
+struct rule {
+	const char *code;
+	const char *id;
+	const char *when;
+	const struct rule *parent;
+	const char *assumes;
+	const char *evidence;
+	const char *cost;
+	const char *title;
+	const char *advice[MAX_ADVICE + 1];
+};
+
+struct rule_book {
+	size_t nr_checks;
+	struct check *checks;
+	size_t nr_rules;
+	struct rule *rules;
+};
+
+const struct rule_book *rule_book(void);
+const struct check *check_by_id(const char *id);
+const struct rule *rule_by_code(const char *code);
+const char *check_unit(const struct check *check);
+
+/* Steps through a rule's evidence. @negated: it is shown when it does not hold. */
+const struct check *evidence_next(const char **list, bool *negated);
+
+/* Adds the metrics that the rules rest on. */
+void rules_select_metrics(struct selection *selection);
+
+/* The user's limits. It starts zeroed. */
+struct thresholds {
+	size_t count;
+	struct threshold {
+		const struct check *check;
+		double limit;
+	} *items;
+};
+
+/* "ID=N": ID is a check, its metric, or a rule, which means its first own limit. */
+int thresholds_add(struct thresholds *thresholds, const char *assignment);
+void thresholds_free(struct thresholds *thresholds);
+
+#endif

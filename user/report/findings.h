@@ -1,0 +1,24 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* The diagnosis, for people and for programs. */
+#ifndef REPORT_FINDINGS_H
+#define REPORT_FINDINGS_H
+
+#include <jansson.h>
+#include <stdio.h>
+
+#include "analysis/diagnosis.h"
+
+#define EVIDENCE_TEXT_SIZE 1024
+
+/* All of a finding's evidence as one sentence, with the origin of each limit. */
+void evidence_text(char text[EVIDENCE_TEXT_SIZE], const struct finding *finding);
+
+/* @span_ns is the length of what was diagnosed. */
+void print_diagnosis(FILE *out, const struct diagnosis *diagnosis, uint64_t span_ns);
+json_t *findings_to_json(const struct diagnosis *diagnosis, uint64_t span_ns);
+json_t *unjudged_to_json(const struct diagnosis *diagnosis);
+
+/* The rules that @word names, or all for "rules". Returns whether there were any. */
+bool print_rules(FILE *out, const char *word);
+
+#endif
