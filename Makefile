@@ -6,7 +6,7 @@ MAKEFLAGS += --no-print-directory
 # Builds in a make of its own, which then sees what `deps` has installed.
 BUILD = $(MAKE) -s $(if $(findstring -j,$(MAKEFLAGS)),,-j$(shell nproc))
 
-.PHONY: all android deps demo test lint clean
+.PHONY: all android deps demo test test-long lint clean
 all: build/soctap
 android: build/arm64/soctap
 
@@ -20,6 +20,10 @@ demo: deps
 test: deps
 	@+$(BUILD) test-programs
 	@tests/run
+
+test-long: deps
+	@+$(BUILD) test-programs
+	@SUITES=tests/suites-long tests/run
 
 lint:
 	@tools/deps lint

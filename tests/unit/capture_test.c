@@ -1,8 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0
-#include <fcntl.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <unistd.h>
 
+#include "base/alloc.h"
 #include "base/file.h"
 #include "support.h"
 
@@ -96,12 +97,14 @@ static int read_damaged(const uint8_t *bytes, size_t size)
 static void no_cut_or_flipped_bit_passes_for_whole(void **state __maybe_unused)
 {
 	struct capture *capture = write_series(7, SMALL_RECORDS, RECORDS_PER_CHUNK);
-	int terminal = dup(STDERR_FILENO), sink = open("/dev/null", O_WRONLY), before = -1;
+	FILE *terminal = stderr;
+	int before = -1;
 	const size_t size = capture->size;
-	uint8_t *bytes = malloc(size);
+	uint8_t *bytes = xcalloc(size, 1);
 
 	assert_int_equal(pread(capture->fd, bytes, size, 0), size);
-	dup2(sink, STDERR_FILENO);
+	/* Each copy gives a warning. */
+	stderr = allocated(fopen("/dev/null", "w"));
 	for (size_t at = 0; at < size; at++) {
 		int samples = read_damaged(bytes, at);
 
@@ -112,7 +115,8 @@ static void no_cut_or_flipped_bit_passes_for_whole(void **state __maybe_unused)
 		assert_true(read_damaged(bytes, size) >= SMALL_RECORDS - RECORDS_PER_CHUNK);
 		bytes[at] ^= 1 << at % 8;
 	}
-	dup2(terminal, STDERR_FILENO);
+	fclose(stderr);
+	stderr = terminal;
 	assert_int_equal(before, SMALL_RECORDS);
 	free(bytes);
 	capture_close(capture);

@@ -8,6 +8,8 @@
 #include <sys/param.h>
 
 #define ARRAY_SIZE(array) (sizeof(array) / sizeof((array)[0]))
+/* Compares constants of different enums. */
+#define SAME(a, b) ((int)(a) == (int)(b))
 #define __maybe_unused __attribute__((__unused__))
 #define __printf(text, first) __attribute__((__format__(printf, text, first)))
 

@@ -7,7 +7,7 @@
 
 /* Defines @name as the text of the file at @path, from the top of the project. */
 #define EMBED_TEXT(name, path)                                                      \
-	extern char name[];                                                         \
+	extern char name[]; /* NOLINT(bugprone-macro-parentheses) */                \
 	__asm__(".pushsection .data\n.global " #name "\n" #name ": .incbin \"" path \
 		"\"\n.byte 0\n"                                                     \
 		".popsection")

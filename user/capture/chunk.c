@@ -29,7 +29,7 @@ static uint32_t checksum(const void *data, size_t size)
 	return (uint32_t)crc32_z(0, data, size);
 }
 
-void chunk_make_header(uint8_t bytes[CHUNK_HEADER_SIZE], enum chunk_type type, size_t source,
+void chunk_make_header(uint8_t bytes[CHUNK_HEADER_SIZE], uint16_t type, size_t source,
 		       const void *payload, size_t size)
 {
 	struct header header = {

@@ -40,7 +40,7 @@ static inline uint64_t get_u64(const uint8_t *from)
 	return le64toh(value);
 }
 
-void chunk_make_header(uint8_t header[CHUNK_HEADER_SIZE], enum chunk_type type, size_t source,
+void chunk_make_header(uint8_t header[CHUNK_HEADER_SIZE], uint16_t type, size_t source,
 		       const void *payload, size_t size);
 
 /*

@@ -83,7 +83,8 @@ static uint8_t *encode_whole(struct codec *codec, const struct record *record, u
 static uint8_t *encode_step(struct codec *codec, const struct record *record, uint8_t *to)
 {
 	uint64_t drift = zigzag(record->time_ns - codec->time_ns - codec->interval_ns);
-	bool extras = record->lost || memcmp(record->gap_ns, codec->gap_ns, sizeof(codec->gap_ns));
+	bool extras = record->lost ||
+		      memcmp(record->gap_ns, codec->gap_ns, sizeof(codec->gap_ns)) != 0;
 	uint64_t *totals = codec->totals, *steps = codec->steps;
 	const uint64_t *news = record->totals;
 

@@ -67,7 +67,7 @@ char *description_encode(const struct description *description)
 	return text;
 }
 
-static int malformed(const char *what)
+static int reject(const char *what)
 {
 	return fail("its description is malformed (%s); it was not written by soctap", what);
 }
@@ -87,10 +87,10 @@ static int decode_counter(struct source *source, json_t *object)
 	if (json_unpack_ex(object, &error, 0, "{s:s, s:s, s?s, s?s, s:I, s:I}", "label", &label,
 			   "config", &config, "config1", &config1, "config2", &config2, "bytes",
 			   &bytes, "instances", &instances))
-		return malformed(error.text);
+		return reject(error.text);
 	if (!parse_u64(config, &counter.config) || !parse_u64(config1, &counter.config1) ||
 	    !parse_u64(config2, &counter.config2) || !fits_u32(bytes) || !fits_u32(instances))
-		return malformed("a counter's number");
+		return reject("a counter's number");
 	text_copy(counter.label, sizeof(counter.label), label);
 	counter.bytes = (uint32_t)bytes;
 	counter.instances = (uint32_t)instances;
@@ -109,9 +109,9 @@ static int decode_source(struct description *description, json_t *object)
 
 	if (json_unpack_ex(object, &error, 0, "{s:s, s:s, s:I, s:o}", "kind", &kind_name, "name",
 			   &name, "interval_ns", &interval_ns, "counters", &counters))
-		return malformed(error.text);
+		return reject(error.text);
 	if (interval_ns < 0 || !json_array_size(counters))
-		return malformed("a source's interval or counters");
+		return reject("a source's interval or counters");
 	while (kind < SOURCE_UNKNOWN && strcmp(kind_name, kind_names[kind]) != 0)
 		kind++;
 	source = description_add_source(description, kind, name, (uint64_t)interval_ns);
@@ -134,10 +134,10 @@ static int decode_gpu(struct gpu_facts *gpu, json_t *object)
 	if (json_unpack_ex(object, &error, 0, "{s:s, s:s, s:I, s:I, s:s}", "id", &id, "core_mask",
 			   &core_mask, "l2_slices", &l2_slices, "bus_bytes", &bus_bytes, "driver",
 			   &driver))
-		return malformed(error.text);
+		return reject(error.text);
 	if (!parse_u64(id, &gpu->id) || !parse_u64(core_mask, &gpu->core_mask) ||
 	    !fits_u32(l2_slices) || !fits_u32(bus_bytes))
-		return malformed("a number of the GPU");
+		return reject("a number of the GPU");
 	gpu->l2_slices = (uint32_t)l2_slices;
 	gpu->bus_bytes = (uint32_t)bus_bytes;
 	text_copy(gpu->driver, sizeof(gpu->driver), driver);
@@ -160,9 +160,9 @@ static int decode_root(struct description *description, json_t *root)
 			   &origin, "device", &device, "kernel", &kernel, "emulated", &emulated,
 			   "dsu_beat_bytes", &beat_bytes, "gpu", &gpu, "metrics", &metrics,
 			   "sources", &sources))
-		return malformed(error.text);
+		return reject(error.text);
 	if (version < 1 || !fits_u32(beat_bytes))
-		return malformed("its version or bytes per beat");
+		return reject("its version or bytes per beat");
 
 	text_copy(description->origin, sizeof(description->origin), origin);
 	text_copy(description->device, sizeof(description->device), device);
@@ -181,7 +181,7 @@ int description_decode(struct description *description, const void *json, size_t
 {
 	json_error_t error;
 	json_t *root = json_loadb(json, size, 0, &error);
-	int err = root ? decode_root(description, root) : malformed(error.text);
+	int err = root ? decode_root(description, root) : reject(error.text);
 
 	json_decref(root);
 	return err;

@@ -20,8 +20,8 @@
 #define CSF_PRFCNT_MINOR 10
 #define MAX_ENUM_BYTES 65536
 
-_Static_assert((int)BLOCK_CORE == KBASE_BLOCK_CORE && (int)MALI_BLOCKS == KBASE_BLOCKS &&
-		       MALI_CONFIG(2, 5) == SOCTAP_MALI_CONFIG(2, 5),
+_Static_assert(SAME(BLOCK_CORE, KBASE_BLOCK_CORE) && SAME(MALI_BLOCKS, KBASE_BLOCKS) &&
+		       SAME(MALI_CONFIG(2, 5), SOCTAP_MALI_CONFIG(2, 5)),
 	       "captures number the blocks as kbase does");
 
 static int explain_open(int error)
@@ -40,7 +40,7 @@ static int explain_open(int error)
 		    "; GPU counters need a Mali under Arm's kbase driver");
 }
 
-static int refused(const char *step)
+static int fail_step(const char *step)
 {
 	return fail("kbase refused %s: %s; see dmesg", step, strerror(errno));
 }
@@ -62,7 +62,7 @@ static int shake_hands(struct kbase *kbase, struct kbase_version *version)
 									  CSF_PRFCNT_MINOR) ?
 				   MALI_VINSTR :
 				   MALI_PRFCNT;
-	return ioctl(kbase->fd, KBASE_SET_FLAGS, &flags) ? refused("a monitoring context") : 0;
+	return ioctl(kbase->fd, KBASE_SET_FLAGS, &flags) ? fail_step("a monitoring context") : 0;
 }
 
 static void take_property(struct gpu_facts *facts, uint32_t id, uint64_t value)
@@ -108,7 +108,7 @@ static int read_properties(struct kbase *kbase)
 
 	buffer = (struct kbase_buffer){ .address = (uintptr_t)properties, .size = (uint32_t)size };
 	if (size < 0 || ioctl(kbase->fd, KBASE_GET_GPUPROPS, &buffer) < 0)
-		err = refused("the GPU's properties");
+		err = fail_step("the GPU's properties");
 	else
 		parse_properties(&kbase->facts, properties, properties + size);
 	free(properties);
@@ -158,7 +158,7 @@ static int enumerate_blocks(struct kbase *kbase)
 	int err = 0;
 
 	if (ioctl(kbase->fd, KBASE_PRFCNT_ENUM_INFO, &list))
-		return refused("to list its counters");
+		return fail_step("to list its counters");
 	if (list.item_size < sizeof(item) ||
 	    (uint64_t)list.item_size * list.item_count > MAX_ENUM_BYTES)
 		return fail(
@@ -166,7 +166,7 @@ static int enumerate_blocks(struct kbase *kbase)
 	items = xcalloc(list.item_count, list.item_size);
 	list.address = (uintptr_t)items;
 	if (ioctl(kbase->fd, KBASE_PRFCNT_ENUM_INFO, &list))
-		err = refused("to list its counters");
+		err = fail_step("to list its counters");
 	/* The last item is the terminator, which has the type of a block. */
 	for (uint32_t i = 0; !err && i + 1 < list.item_count; i++) {
 		memcpy(&item, items + (size_t)i * list.item_size, sizeof(item));

@@ -8,9 +8,8 @@
 
 #define REQUEST_SIZE 1024
 
-_Static_assert((int)GAP_KINDS == SOCTAP_GAP_SLOTS && (int)GAP_SUSPEND == SOCTAP_GAP_SUSPEND &&
-		       (int)GAP_PROTECTED == SOCTAP_GAP_PROTECTED &&
-		       (int)MARK_END == SOCTAP_MARK_END,
+_Static_assert(SAME(GAP_KINDS, SOCTAP_GAP_SLOTS) && SAME(GAP_SUSPEND, SOCTAP_GAP_SUSPEND) &&
+		       SAME(GAP_PROTECTED, SOCTAP_GAP_PROTECTED) && SAME(MARK_END, SOCTAP_MARK_END),
 	       "captures number gaps and marks as the module does");
 
 /* An attribute that is missing reads as 0, or as empty. */
@@ -167,8 +166,9 @@ static int take_batches(void *context, struct nlattr *attributes, int size)
 	nla_for_each_attr(attribute, attributes, size, remaining) {
 		if (nla_type(attribute) == SOCTAP_A_STATE)
 			pull->state = (int)number(attribute);
-		else if (nla_type(attribute) == SOCTAP_A_RING && next < pull->nr_rings &&
-			 take_batch(pull, &pull->rings[next++], attribute))
+		if (nla_type(attribute) != SOCTAP_A_RING || next == pull->nr_rings)
+			continue;
+		if (take_batch(pull, &pull->rings[next++], attribute))
 			return -1;
 	}
 	return 0;

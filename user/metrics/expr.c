@@ -66,7 +66,7 @@ static bool accept(struct parser *parser, const char *token)
 	return true;
 }
 
-static int expected(const struct parser *parser, const char *what)
+static int syntax_error(const struct parser *parser, const char *what)
 {
 	return fail("expected %s at character %td of '%s'", what, parser->at - parser->text + 1,
 		    parser->text);
@@ -96,14 +96,14 @@ static int parse_name(struct parser *parser)
 	int index;
 
 	if (!length)
-		return expected(parser, "a number, a name or (");
+		return syntax_error(parser, "a number, a name or (");
 	if (parser->at[length] == '(') {
 		length += 1 + word_length(parser->at + length + 1);
 		if (parser->at[length++] != ')')
-			return expected(parser, "a function of one name");
+			return syntax_error(parser, "a function of one name");
 	}
 	if (length >= sizeof(name))
-		return expected(parser, "a shorter name");
+		return syntax_error(parser, "a shorter name");
 	memcpy(name, parser->at, length);
 	parser->at += length;
 	index = parser->resolve(parser->context, name);
@@ -115,13 +115,13 @@ static int parse_arguments(struct parser *parser, enum operation operation)
 	if (parse_formula(parser))
 		return -1;
 	if (!accept(parser, ","))
-		return expected(parser, "a second argument");
+		return syntax_error(parser, "a second argument");
 	do {
 		if (parse_formula(parser))
 			return -1;
 		emit(parser, (struct step){ .operation = operation });
 	} while (accept(parser, ","));
-	return accept(parser, ")") ? 0 : expected(parser, ")");
+	return accept(parser, ")") ? 0 : syntax_error(parser, ")");
 }
 
 static int parse_operand(struct parser *parser)
@@ -136,7 +136,9 @@ static int parse_operand(struct parser *parser)
 	if (accept(parser, "either("))
 		return parse_arguments(parser, EITHER);
 	if (accept(parser, "("))
-		return parse_formula(parser) ? -1 : accept(parser, ")") ? 0 : expected(parser, ")");
+		return parse_formula(parser) ? -1 :
+		       accept(parser, ")")   ? 0 :
+					       syntax_error(parser, ")");
 	if (!isdigit((unsigned char)*parser->at))
 		return parse_name(parser);
 	step.number = strtod(parser->at, &end);
@@ -210,7 +212,7 @@ struct expr *expr_parse(const char *text, expr_resolver *resolve, void *context)
 		.expr = xcalloc(1, sizeof(struct expr)),
 	};
 
-	if (!parse_formula(&parser) && (!*parser.at || !expected(&parser, "an operator")))
+	if (!parse_formula(&parser) && (!*parser.at || !syntax_error(&parser, "an operator")))
 		return parser.expr;
 	expr_free(parser.expr);
 	return NULL;

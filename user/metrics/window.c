@@ -103,7 +103,7 @@ const char *tally_why_empty(const struct tally *tally)
 /* Moves @part of @whole of an amount to a sum, and returns how much that was. */
 static uint64_t move_share(uint64_t *sum, uint64_t *amount, uint64_t part, uint64_t whole)
 {
-	uint64_t share = (uint64_t)(((unsigned __int128)*amount * part + whole / 2) / whole);
+	uint64_t share = (uint64_t)(((__uint128_t)*amount * part + whole / 2) / whole);
 
 	*sum += share;
 	*amount -= share;

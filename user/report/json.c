@@ -29,7 +29,7 @@ static void print_member(const struct report *report, const char *key, json_t *v
 static json_t *count(uint64_t value, unsigned int shift)
 {
 	if (value <= (uint64_t)INT64_MAX >> shift)
-		return json_integer((json_int_t)(value << shift));
+		return json_integer((json_int_t)value << shift);
 	return json_real(ldexp((double)value, (int)shift));
 }
 

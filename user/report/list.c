@@ -105,7 +105,7 @@ int list_print(FILE *out, const char *set, const char *word)
 		return 0;
 	found = print_definitions(out, set, word, false);
 	found |= print_dsu_events(out, word);
-	if (found || print_definitions(out, set, word, true))
+	if (found || !word || print_definitions(out, set, word, true))
 		return 0;
 	if (catalog_find(word, NULL))
 		return fail("this GPU has no %s; leave out --gpu to see which have", word);

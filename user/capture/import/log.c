@@ -42,7 +42,7 @@ void log_close(struct log *log)
 
 void log_rewind(struct log *log)
 {
-	rewind(log->file);
+	fseek(log->file, 0, SEEK_SET);
 	log->offset = 0;
 	log->line = 0;
 }

@@ -51,7 +51,7 @@ static int begin_block(struct reader *reader)
 	if (reader->tally->progress.blocks == 1)
 		reader->second_block_line = reader->log->line;
 	reader->in_block = true;
-	reader->separator = mark == ':' ? '\0' : mark;
+	reader->separator = (char)(mark == ':' ? '\0' : mark);
 	return 0;
 }
 

@@ -54,10 +54,10 @@ static double read_rate(const char *at)
 {
 	struct number rate;
 
-	if (!scan_decimal(&at, &rate) || !*at++)
+	if (!scan_decimal(&at, &rate) || !*at)
 		return 0;
 	for (size_t i = 0; i < ARRAY_SIZE(rate_units); i++) {
-		if (text_starts_with(skip_blanks(at), rate_units[i].name))
+		if (text_starts_with(skip_blanks(at + 1), rate_units[i].name))
 			return number_value(&rate) * rate_units[i].per_second;
 	}
 	return 0;
@@ -68,7 +68,8 @@ static bool read_share(const char *comment, struct row *row)
 	const char *at = strchr(comment, '(');
 	uint64_t percent;
 
-	if (!at++ || !scan_integer(&at, &percent) || !text_starts_with(at, "%)"))
+	if (!at || !scan_text(&at, "(") || !scan_integer(&at, &percent) ||
+	    !text_starts_with(at, "%)"))
 		return false;
 	/* For one CPU it may be the share of a thread's time that was spent there. */
 	if (!*row->place || dsu_event_of_label(row->event))

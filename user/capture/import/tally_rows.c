@@ -108,7 +108,8 @@ static int add_to_event(struct tally *tally, struct event *event, const struct r
 	if (++tally->progress.rows > MAX_BLOCK_ROWS)
 		return fail_at(tally->log, "passes the limit of %d rows in a block; count less",
 			       MAX_BLOCK_ROWS);
-	sum->state = MAX(sum->state, row->state);
+	if (row->state > sum->state)
+		sum->state = row->state;
 	if (row->state != ROW_COUNTED)
 		return 0;
 	if (__builtin_add_overflow(sum->count, row->count, &sum->count))
