@@ -203,7 +203,7 @@ static long take_sample(struct mali_reader *reader, enum prfcnt_command_code cod
 {
 	__u32 column, ignored = 0;
 	__u64 before, after;
-	long err;
+	long err, fatal;
 
 	for (column = 0; column < reader->columns; column++)
 		sample->deltas[column] = 0;
@@ -220,6 +220,8 @@ static long take_sample(struct mali_reader *reader, enum prfcnt_command_code cod
 		err = dequeue(reader, sample);
 	if (err == -EFAULT)
 		return err;
+	/* Before the time and the gap are settled, for it overwrites both. */
+	fatal = err ? discard_queue(reader, sample) : 0;
 
 	/* Some drivers stamp samples with the GPU's own timer. */
 	if (err || sample->end_raw_ns > after || sample->end_raw_ns + DUMP_REUSE_NS < before)
@@ -228,7 +230,7 @@ static long take_sample(struct mali_reader *reader, enum prfcnt_command_code cod
 	if (err || reader->last_dump_failed)
 		sample->gap = SOCTAP_GAP_GPU_ERROR;
 	reader->last_dump_failed = err != 0;
-	return err ? discard_queue(reader, sample) : 0;
+	return fatal;
 }
 
 long mali_reader_start(struct mali_reader *reader)
