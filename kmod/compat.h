@@ -5,11 +5,6 @@
 
 #include <linux/hrtimer.h>
 #include <linux/version.h>
-#include <net/netlink.h>
-
-#if KERNEL_VERSION(5, 11, 0) > LINUX_VERSION_CODE
-#define nla_strscpy nla_strlcpy
-#endif
 
 #if KERNEL_VERSION(6, 13, 0) > LINUX_VERSION_CODE
 static inline void soctap_hrtimer_setup(struct hrtimer *timer,

@@ -69,10 +69,19 @@ static void follow_running_session(struct stream *stream)
 	stream->had_session = true;
 	add(stream, "# session %u: running totals, every %u us\n", session->id,
 	    session->interval_us);
-	for (i = 0; i < session->nr_sources; i++) {
+	for (i = 0; i < session->nr_sources; i++)
 		add_header(stream, &session->sources[i]->config);
+	memset(stream->positions, 0, sizeof(stream->positions));
+}
+
+/* Only for the session found at the open: all of a later one is news. */
+static void skip_to_newest(struct stream *stream)
+{
+	const struct soctap_session *session = stream->session;
+	u32 i;
+
+	for (i = 0; i < session->nr_sources; i++)
 		stream->positions[i] = max(soctap_ring_head(&session->sources[i]->ring), 1ULL) - 1;
-	}
 	stream->positions[MARKS] = soctap_ring_head(&session->marks);
 }
 
@@ -193,7 +202,9 @@ static int samples_open(struct inode *inode, struct file *file)
 		return -ENOMEM;
 	mutex_init(&stream->lock);
 	follow_running_session(stream);
-	if (!stream->session)
+	if (stream->session)
+		skip_to_newest(stream);
+	else
 		add(stream, "# waiting for a session: echo 1 > enable, or run soctap record\n");
 	file->private_data = stream;
 	return nonseekable_open(inode, file);

@@ -103,7 +103,7 @@ static bool caller_maps_reader(const struct mali_source *mali)
 
 	mmap_read_lock(current->mm);
 	vma = find_vma(current->mm, start);
-	mapped = vma && vma->vm_file == mali->file && vma->vm_start <= start &&
+	mapped = vma && vma->vm_file == mali->file && vma->vm_start == start &&
 		 mali->reader.mapping_size <= vma->vm_end - start;
 	mmap_read_unlock(current->mm);
 	return mapped;
@@ -234,7 +234,7 @@ void soctap_mali_abandon(struct soctap_source *source)
 	leave(to_mali(source), MALI_ENDED);
 }
 
-static int mali_open(struct soctap_source *source, bool may_lead, struct soctap_error *error)
+static int mali_prepare(struct soctap_source *source, struct soctap_error *error)
 {
 	struct mali_source *mali = to_mali(source);
 	u32 i;
@@ -274,7 +274,7 @@ static void mali_close(struct soctap_source *source)
 
 const struct soctap_source_ops soctap_mali_ops = {
 	.size = sizeof(struct mali_source),
-	.open = mali_open,
+	.prepare = mali_prepare,
 	.tick = mali_tick,
 	.close = mali_close,
 };

@@ -41,11 +41,13 @@ struct soctap_session *soctap_requested_session(struct genl_info *info)
 	return session;
 }
 
-static int stop(struct genl_info *info)
+static int handle_stop(struct genl_info *info)
 {
+	struct nlattr *id = info->attrs[SOCTAP_A_SESSION];
 	struct soctap_session *session;
 
-	if (!info->attrs[SOCTAP_A_SESSION]) {
+	/* 0 would find whichever session runs. */
+	if (!id || !nla_get_u32(id)) {
 		GENL_SET_ERR_MSG(info, "name the session to stop");
 		return -EINVAL;
 	}
@@ -149,7 +151,7 @@ static size_t status_size(const struct soctap_session *session)
 	return size;
 }
 
-static int status(struct genl_info *info)
+static int handle_status(struct genl_info *info)
 {
 	struct soctap_session *session = soctap_requested_session(info);
 	struct sk_buff *reply;
@@ -164,7 +166,7 @@ static int status(struct genl_info *info)
 	return err;
 }
 
-static int mark(struct genl_info *info)
+static int handle_mark(struct genl_info *info)
 {
 	struct nlattr *text = info->attrs[SOCTAP_A_MARK_TEXT];
 	struct nlattr *kind = info->attrs[SOCTAP_A_MARK_KIND];
@@ -192,11 +194,11 @@ static int dispatch(struct sk_buff *request, struct genl_info *info)
 	case SOCTAP_CMD_START:
 		return soctap_netlink_start(info);
 	case SOCTAP_CMD_STOP:
-		return stop(info);
+		return handle_stop(info);
 	case SOCTAP_CMD_STATUS:
-		return status(info);
+		return handle_status(info);
 	case SOCTAP_CMD_MARK:
-		return mark(info);
+		return handle_mark(info);
 	default:
 		return soctap_netlink_records(info);
 	}

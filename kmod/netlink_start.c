@@ -3,7 +3,6 @@
 #include <linux/mm.h>
 #include <linux/slab.h>
 
-#include "compat.h"
 #include "device.h"
 #include "netlink.h"
 
@@ -59,13 +58,13 @@ static int parse_counter(struct request *request, const struct nlattr *nest,
 
 	if (request->nr_counters == SOCTAP_MAX_COUNTERS)
 		return soctap_refuse(error, -E2BIG, "a session has 384 counters at most");
+	request->origins[request->nr_counters] = nest;
 	if (nla_parse_nested(attrs, SOCTAP_COUNTER_A_COUNT - 1, nest, counter_policy, NULL) ||
 	    !attrs[SOCTAP_COUNTER_A_LABEL] || !attrs[SOCTAP_COUNTER_A_CONFIG])
 		return soctap_refuse(error, -EINVAL, "a counter needs a label and a config");
 
-	request->origins[request->nr_counters] = nest;
 	counter = &request->counters[request->nr_counters++];
-	nla_strscpy(counter->label, attrs[SOCTAP_COUNTER_A_LABEL], sizeof(counter->label));
+	strscpy(counter->label, nla_data(attrs[SOCTAP_COUNTER_A_LABEL]), sizeof(counter->label));
 	counter->config = nla_get_u64(attrs[SOCTAP_COUNTER_A_CONFIG]);
 	counter->config1 = u64_or_zero(attrs[SOCTAP_COUNTER_A_CONFIG1]);
 	counter->config2 = u64_or_zero(attrs[SOCTAP_COUNTER_A_CONFIG2]);
@@ -89,7 +88,7 @@ static int parse_source(struct request *request, const struct nlattr *nest,
 
 	source = &request->config.sources[request->config.nr_sources++];
 	source->kind = nla_get_u32(attrs[SOCTAP_SOURCE_A_KIND]);
-	nla_strscpy(source->name, attrs[SOCTAP_SOURCE_A_NAME], sizeof(source->name));
+	strscpy(source->name, nla_data(attrs[SOCTAP_SOURCE_A_NAME]), sizeof(source->name));
 	source->pmu_type = u32_or(attrs[SOCTAP_SOURCE_A_PMU_TYPE], 0);
 	source->cpu = u32_or(attrs[SOCTAP_SOURCE_A_CPU], SOCTAP_ANY_CPU);
 	source->counters = &request->counters[request->nr_counters];
@@ -97,6 +96,10 @@ static int parse_source(struct request *request, const struct nlattr *nest,
 		if (nla_type(attr) != SOCTAP_SOURCE_A_COUNTER)
 			continue;
 		err = parse_counter(request, attr, error);
+		if (err == -EINVAL) {
+			error->source = source - request->config.sources;
+			error->counter = source->nr_counters;
+		}
 		if (err)
 			return err;
 		source->nr_counters++;

@@ -28,9 +28,10 @@ static const struct dsu_event {
 	{ "event=0x61", 0x61, BEAT_BYTES },
 };
 
+/* Only Linux's own driver is known to be safe in the hard interrupt. */
 bool soctap_pmu_is_dsu(const char *name)
 {
-	return str_has_prefix(name, "arm_dsu") || str_has_prefix(name, "dsu");
+	return str_has_prefix(name, "arm_dsu");
 }
 
 /* perf exports no look-up by name, so open a disabled event and see whose it is. */
@@ -87,6 +88,14 @@ static int parse_code(const char *word, bool dsu, u64 *code)
 	return kstrtoull(word + str_has_prefix(word, "event="), 0, code);
 }
 
+/* An event that names no PMU is the DSU's. */
+static bool is_same_pmu(const char *first, const char *second)
+{
+	if (*first && *second)
+		return !strcmp(first, second);
+	return (!*first || soctap_pmu_is_dsu(first)) && (!*second || soctap_pmu_is_dsu(second));
+}
+
 static int parse_event(char *word, struct soctap_source_config *config, struct soctap_error *error)
 {
 	struct soctap_counter *counter = &config->counters[config->nr_counters];
@@ -95,7 +104,7 @@ static int parse_event(char *word, struct soctap_source_config *config, struct s
 
 	if (config->nr_counters == SOCTAP_MAX_PMU_COUNTERS)
 		return soctap_refuse(error, -E2BIG, "at most 32 events");
-	if (*pmu && config->name[0] && strcmp(pmu, config->name))
+	if (config->nr_counters && !is_same_pmu(pmu, config->name))
 		return soctap_refuse(error, -EINVAL, "all events must be of one PMU");
 	if (*pmu && strscpy(config->name, pmu, sizeof(config->name)) < 0)
 		return soctap_refuse(error, -EINVAL, "the PMU's name is too long");

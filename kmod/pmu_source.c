@@ -18,26 +18,26 @@
 #define DSU_CYCLES 0x11
 /* Above any event of a DSU at 4 GHz with four ports in both directions. */
 #define DSU_MAX_COUNTS_PER_NS 32
-/* The time is taken after the counts, so a step in it can be too short by this. */
-#define READ_SKEW_NS (100 * NSEC_PER_USEC)
 #define REPAIR_RETRY_NS (100 * NSEC_PER_MSEC)
 
 /*
  * @counts:    each event's count at the last read
+ * @before_ns: a time before that read; its record's time can be any while after it
  * @cpu:       where the events were then, and that CPU's @offlines
  * @void_gap:  the next delta is void for this reason, or SOCTAP_COUNTED
- * @broken:    the registers are lost until the next repair
+ * @broken:    why nothing counts until the repair asked for is done, or SOCTAP_COUNTED
  * @repair_ns: the earliest time to ask for one again
  */
 struct pmu_source {
 	struct soctap_source source;
 	struct perf_event *events[SOCTAP_MAX_PMU_COUNTERS];
 	u64 counts[SOCTAP_MAX_PMU_COUNTERS];
+	u64 before_ns;
 	bool is_dsu;
 	int cpu;
 	unsigned int offlines;
 	int void_gap;
-	bool broken;
+	int broken;
 	u64 repair_ns;
 	struct task_struct *thread;
 	struct soctap_waker waker;
@@ -129,7 +129,9 @@ static bool take_sample(struct pmu_source *pmu)
 	u64 largest = 0, now;
 	int fault, gap;
 
-	fault = READ_ONCE(pmu->broken) ? SOCTAP_GAP_RESET : read_events(pmu, &largest);
+	fault = READ_ONCE(pmu->broken);
+	if (likely(fault == SOCTAP_COUNTED))
+		fault = read_events(pmu, &largest);
 	now = ktime_get_boottime_ns();
 	gap = pmu->void_gap;
 	if (unlikely(events_moved(pmu)) && gap == SOCTAP_COUNTED)
@@ -139,16 +141,16 @@ static bool take_sample(struct pmu_source *pmu)
 		soctap_source_begin(source, now);
 	} else {
 		if (fault == SOCTAP_COUNTED && gap == SOCTAP_COUNTED && pmu->is_dsu &&
-		    largest / DSU_MAX_COUNTS_PER_NS > now - source->newest->time_ns + READ_SKEW_NS)
+		    largest / DSU_MAX_COUNTS_PER_NS > now - pmu->before_ns)
 			fault = SOCTAP_GAP_RESET;
+		pmu->before_ns = source->newest->time_ns;
 		soctap_source_commit(source, now, fault != SOCTAP_COUNTED ? fault : gap);
 	}
 
 	pmu->void_gap = fault;
 	if (likely(fault == SOCTAP_COUNTED) || !needs_repair(pmu, fault, now))
 		return false;
-	if (fault == SOCTAP_GAP_RESET)
-		WRITE_ONCE(pmu->broken, true);
+	WRITE_ONCE(pmu->broken, fault);
 	return true;
 }
 
@@ -161,7 +163,7 @@ static void pmu_repair(struct soctap_source *source)
 		perf_event_disable(pmu->events[i]);
 		perf_event_enable(pmu->events[i]);
 	}
-	WRITE_ONCE(pmu->broken, false);
+	WRITE_ONCE(pmu->broken, SOCTAP_COUNTED);
 }
 
 static int sampling_thread(void *argument)
@@ -230,7 +232,7 @@ static int open_event(struct pmu_source *pmu, u32 index, struct soctap_error *er
 	return 0;
 }
 
-static int check_config(struct soctap_source *source, struct soctap_error *error)
+static int pmu_prepare(struct soctap_source *source, struct soctap_error *error)
 {
 	struct soctap_source_config *config = &source->config;
 
@@ -262,13 +264,13 @@ static int run_thread(struct pmu_source *pmu)
 static int pmu_open(struct soctap_source *source, bool may_lead, struct soctap_error *error)
 {
 	struct pmu_source *pmu = to_pmu(source);
-	int err = check_config(source, error);
+	int err = 0;
 	u32 i;
 
-	if (err)
-		return err;
 	pmu->is_dsu = soctap_pmu_is_dsu(source->config.name);
 	pmu->void_gap = SOCTAP_COUNTED;
+	pmu->broken = SOCTAP_COUNTED;
+	pmu->before_ns = ktime_get_boottime_ns();
 	source->leads = may_lead && pmu->is_dsu;
 
 	for (i = 0; i < source->columns && !err; i++) {
@@ -298,6 +300,7 @@ static void pmu_close(struct soctap_source *source)
 
 const struct soctap_source_ops soctap_pmu_ops = {
 	.size = sizeof(struct pmu_source),
+	.prepare = pmu_prepare,
 	.open = pmu_open,
 	.tick = pmu_tick,
 	.cpu = pmu_cpu,

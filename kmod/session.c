@@ -31,6 +31,7 @@ static int create_sources(struct soctap_session *session, const struct soctap_co
 			  struct soctap_error *error)
 {
 	struct soctap_source *source;
+	int err;
 
 	if (!config->nr_sources)
 		return soctap_refuse(error, -EINVAL, "a session needs a source");
@@ -45,6 +46,9 @@ static int create_sources(struct soctap_session *session, const struct soctap_co
 		if (IS_ERR(source))
 			return PTR_ERR(source);
 		session->sources[session->nr_sources++] = source;
+		err = source->ops->prepare(source, error);
+		if (err)
+			return err;
 	}
 	return 0;
 }
@@ -97,8 +101,8 @@ static int fill_session(struct soctap_session *session, const struct soctap_conf
 			return -ENOMEM;
 		session->description_size = config->description_size;
 	}
-	return create_sources(session, config, error) ?:
-							create_rings(session, config->span_ms, error);
+	err = create_sources(session, config, error);
+	return err ?: create_rings(session, config->span_ms, error);
 }
 
 struct soctap_session *soctap_session_create(const struct soctap_config *config,
@@ -179,13 +183,15 @@ static int open_sources(struct soctap_session *session, struct soctap_error *err
 	u32 i;
 
 	for (i = 0; i < session->nr_sources; i++) {
+		struct soctap_source *source = session->sources[i];
+
 		error->source = i;
-		err = session->sources[i]->ops->open(session->sources[i], may_lead, error);
+		err = source->ops->open ? source->ops->open(source, may_lead, error) : 0;
 		if (err) {
 			close_sources(session, i);
 			return err;
 		}
-		may_lead &= !session->sources[i]->leads;
+		may_lead &= !source->leads;
 	}
 	return 0;
 }

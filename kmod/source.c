@@ -95,10 +95,16 @@ u32 soctap_source_record_size(const struct soctap_source *source)
 	return sizeof(struct soctap_record) + source->columns * sizeof(u64);
 }
 
+/* Tasks thaw before we hear of the resume, so every sample up to it stays a gap. */
+static void see_sleep_edges(struct soctap_source *source, unsigned int sleep_edges)
+{
+	source->sleep_edges_seen = round_down(sleep_edges, 2);
+}
+
 void soctap_source_begin(struct soctap_source *source, u64 time_ns)
 {
 	source->newest->time_ns = time_ns;
-	source->sleep_edges_seen = READ_ONCE(source->sleep_edges);
+	see_sleep_edges(source, READ_ONCE(source->sleep_edges));
 	soctap_ring_write(&source->ring, source->newest);
 }
 
@@ -109,7 +115,7 @@ void soctap_source_commit(struct soctap_source *source, u64 time_ns, int gap)
 	u32 i;
 
 	if (unlikely(sleep_edges != source->sleep_edges_seen)) {
-		source->sleep_edges_seen = sleep_edges;
+		see_sleep_edges(source, sleep_edges);
 		gap = SOCTAP_GAP_SUSPEND;
 	}
 	/* Readers divide by the step in time. */

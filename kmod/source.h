@@ -45,16 +45,18 @@ static inline int soctap_refuse(struct soctap_error *error, int err, const char 
 struct soctap_source;
 
 /*
- * @open:   takes hold of the hardware; undoes its own work if it fails
- * @tick:   runs with interrupts off; returns true to ask for @repair
- * @cpu:    optional; where @tick must run
- * @repair: optional; programs the hardware again, and may sleep
- * @close:  follows the last @tick; the source ends its ring now or soon
+ * @prepare: checks the config while another session may still run; holds nothing
+ * @open:    optional; takes hold of the hardware, and undoes its own work if it fails
+ * @tick:    runs with interrupts off; returns true to ask for @repair
+ * @cpu:     optional; where @tick must run
+ * @repair:  optional; programs the hardware again, and may sleep
+ * @close:   follows the last @tick; the source ends its ring now or soon
  *
  * A source embeds struct soctap_source at the start of its @size bytes.
  */
 struct soctap_source_ops {
 	size_t size;
+	int (*prepare)(struct soctap_source *source, struct soctap_error *error);
 	int (*open)(struct soctap_source *source, bool may_lead, struct soctap_error *error);
 	bool (*tick)(struct soctap_source *source);
 	int (*cpu)(const struct soctap_source *source);
@@ -66,7 +68,7 @@ struct soctap_source_ops {
  * @leads:       the tick runs on this source's CPU; at most one does
  * @deltas:      room for a sample's counts, a column each
  * @newest:      the writer's copy of its last record
- * @sleep_edges: goes up at each suspend and each resume
+ * @sleep_edges: goes up at each suspend and each resume, so is odd in between
  */
 struct soctap_source {
 	const struct soctap_source_ops *ops;

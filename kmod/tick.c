@@ -187,7 +187,8 @@ void soctap_tick_resume(struct soctap_tick *tick)
 
 	mutex_lock(&tick->lock);
 	if (!tick->armed) {
-		/* Firmware need not keep the registers. */
+		/* Firmware need not keep the registers. A second repair would lose counts unseen. */
+		tick->repairs = 0;
 		for (i = 0; i < tick->nr_sources; i++)
 			repair(tick->sources[i]);
 		count_sleep_edge(tick);
