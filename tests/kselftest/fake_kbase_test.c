@@ -3,7 +3,6 @@
  * Proves that the fake kbase has the quirks that the other tests rely on it to have. The ioctl
  * numbers and layouts are spelled out here, so that they check the fake's own.
  */
-#define _GNU_SOURCE
 #include <fcntl.h>
 #include <poll.h>
 #include <stdint.h>
@@ -64,10 +63,10 @@ enum {
 };
 enum {
 	MODE_ITEM = 0x1000,
-	ENABLE_ITEM,
+	ENABLE_ITEM = 0x1001,
 	SAMPLE_ITEM = 0x2000,
-	CLOCK_ITEM,
-	BLOCK_ITEM
+	CLOCK_ITEM = 0x2001,
+	BLOCK_ITEM = 0x2002
 };
 enum {
 	ANY_QUEUE_ACTIVE = 6,
@@ -323,12 +322,12 @@ FIXTURE_VARIANT_ADD(profile, g78) {
 
 /* clang-format on */
 
-FIXTURE_SETUP(profile)
+static FIXTURE_SETUP(profile)
 {
 	self->gpu = open_gpu(variant->parameters);
 }
 
-FIXTURE_TEARDOWN(profile)
+static FIXTURE_TEARDOWN(profile)
 {
 	close(self->gpu);
 }
@@ -551,7 +550,7 @@ static const uint32_t *vinstr_sample(const struct reader *reader)
 
 	must(!call(reader->fd, DUMP, NULL) && !call(reader->fd, GET_BUFFER, metadata), "dump");
 	must(!call(reader->fd, PUT_BUFFER, metadata), "put");
-	return (uint32_t *)(reader->mapping + metadata[3] * reader->size);
+	return (uint32_t *)(reader->mapping + (size_t)metadata[3] * reader->size);
 }
 
 TEST(vinstr_has_holes_and_saturates)
@@ -569,8 +568,8 @@ TEST(vinstr_has_holes_and_saturates)
 	EXPECT_EQ(-ENOTTY, call(gpu, ENUM_INFO, &(struct enum_info){}));
 	EXPECT_EQ(-EAGAIN, call(reader.fd, GET_BUFFER, metadata));
 	ASSERT_EQ(0, call(reader.fd, GET_BUFFER_SIZE, &reader.size));
-	reader.mapping = mmap(NULL, VINSTR_BUFFERS * reader.size, PROT_READ, MAP_PRIVATE, reader.fd,
-			      0);
+	reader.mapping = mmap(NULL, (size_t)VINSTR_BUFFERS * reader.size, PROT_READ, MAP_PRIVATE,
+			      reader.fd, 0);
 	ASSERT_NE(MAP_FAILED, reader.mapping);
 
 	for (int sample = 0; sample < 2 * VINSTR_BUFFERS; sample++) {

@@ -1,0 +1,168 @@
+// SPDX-License-Identifier: GPL-2.0
+/* Time in which a PMU did not count must be a gap with its reason. Use --icount and two CPUs. */
+#include "kselftest_harness.h"
+
+#include "client.h"
+
+#define TENTH_PERCENT 0.001
+
+FIXTURE(gap)
+{
+	struct source dsu;
+	struct series series;
+	struct session session;
+	uint64_t interval_ns;
+};
+
+FIXTURE_VARIANT(gap)
+{
+	uint32_t interval_us;
+};
+
+/* clang-format off */
+FIXTURE_VARIANT_ADD(gap, at_1_ms) { 1000 };
+/* Long enough for a fault to begin and end between two ticks. */
+FIXTURE_VARIANT_ADD(gap, at_1_s) { 1000000 };
+/* clang-format on */
+
+static FIXTURE_SETUP(gap)
+{
+	load_soctap("");
+	self->dsu = dsu();
+	self->series = series_of(0, &self->dsu);
+	self->interval_ns = variant->interval_us * US;
+	self->session =
+		start_session(&(struct start){ variant->interval_us, .sources = { self->dsu } });
+	sleep_ns(2 * self->interval_ns + MS / 2);
+}
+
+static FIXTURE_TEARDOWN(gap)
+{
+	set_online(0, true);
+	set_online(1, true);
+}
+
+static int dsu_cpu(void)
+{
+	return atoi(read_file("/sys/bus/event_source/devices/" DSU_NAME "/cpumask"));
+}
+
+/* Returns the length of the gap, once sampling has been seen to go on after it. */
+static uint64_t check_gap(struct __test_metadata *_metadata, FIXTURE_DATA(gap) * self,
+			  enum soctap_gap reason)
+{
+	const struct soctap_record *last;
+
+	sleep_ns(6 * self->interval_ns);
+	drain(self->session, &self->series);
+	last = record(&self->series, -1);
+	EXPECT_GT(last->gap_ns[reason], 0);
+	EXPECT_EQ(last->gap_ns[reason], gaps_ns(last));
+	EXPECT_TRUE(steps_hold(&self->dsu, &self->series));
+
+	EXPECT_EQ(gaps_ns(last), gaps_ns(record(&self->series, -3)));
+	EXPECT_TRUE(near(last->time_ns - record(&self->series, -3)->time_ns, 2 * self->interval_ns,
+			 0.05));
+	EXPECT_LT(now_ns() - last->time_ns, self->interval_ns + 10 * MS);
+	return gaps_ns(last);
+}
+
+TEST_F(gap, the_tick_follows_its_events_off_either_cpu)
+{
+	uint64_t gap_ns = 0, before_ns;
+
+	for (int round = 0; round < 2; round++) {
+		int cpu = dsu_cpu();
+
+		set_online(cpu, false);
+		ASSERT_NE(cpu, dsu_cpu());
+		before_ns = gap_ns;
+		gap_ns = check_gap(_metadata, self, SOCTAP_GAP_HOTPLUG);
+		EXPECT_GT(gap_ns, before_ns);
+		set_online(cpu, true);
+	}
+}
+
+TEST_F(gap, events_that_move_away_and_back_leave_a_gap)
+{
+	int cpu = dsu_cpu();
+
+	set_online(cpu, false);
+	set_online(cpu, true);
+	set_online(!cpu, false);
+	ASSERT_EQ(cpu, dsu_cpu());
+	check_gap(_metadata, self, SOCTAP_GAP_HOTPLUG);
+}
+
+TEST_F(gap, another_cpu_going_offline_leaves_none)
+{
+	set_online(!dsu_cpu(), false);
+	sleep_ns(2 * self->interval_ns);
+	drain(self->session, &self->series);
+	EXPECT_EQ(0, gaps_ns(record(&self->series, -1)));
+	EXPECT_TRUE(steps_hold(&self->dsu, &self->series));
+}
+
+TEST_F(gap, lost_registers_give_no_false_count_and_are_restored)
+{
+	ASSERT_EQ(0, write_file(DSU_MODEL "lose_registers", "1"));
+	EXPECT_LT(check_gap(_metadata, self, SOCTAP_GAP_RESET), 4 * self->interval_ns);
+}
+
+TEST_F(gap, registers_lost_again_at_once_are_restored_too)
+{
+	ASSERT_EQ(0, write_file(DSU_MODEL "lose_registers", "1"));
+	sleep_ns(2 * self->interval_ns);
+	ASSERT_EQ(0, write_file(DSU_MODEL "lose_registers", "1"));
+	sleep_ns(100 * MS);
+	check_gap(_metadata, self, SOCTAP_GAP_RESET);
+}
+
+TEST_F(gap, suspend_is_marked)
+{
+	uint64_t before_ns = now_ns(), took_ns;
+
+	suspend_briefly();
+	took_ns = now_ns() - before_ns;
+	EXPECT_LT(check_gap(_metadata, self, SOCTAP_GAP_SUSPEND), took_ns);
+}
+
+TEST(a_lost_record_cannot_hide_a_gap)
+{
+	const struct source source = dsu();
+	struct series series = series_of(0, &source);
+	struct session session;
+	const struct soctap_record *last;
+
+	load_soctap("");
+	session = start_session(&(struct start){ 1000, .span_ms = 20, .sources = { source } });
+	ASSERT_EQ(0, write_file(DSU_MODEL "lose_registers", "1"));
+	sleep_ns(200 * MS);
+	drain(session, &series);
+	last = record(&series, -1);
+	EXPECT_GT(series.lost, 100);
+	EXPECT_GT(record(&series, 0)->gap_ns[SOCTAP_GAP_RESET], 0);
+	EXPECT_TRUE(near(last->totals[0],
+			 last->time_ns - status_of(session, SOCTAP_A_START_NS) - gaps_ns(last),
+			 TENTH_PERCENT));
+}
+
+TEST(suspend_is_marked_in_a_pmu_that_a_thread_reads)
+{
+	const struct source source = ddr();
+	struct series series = series_of(0, &source);
+	struct session session;
+
+	load_soctap("");
+	reload("fake_ddr", "");
+	session = start_session(&(struct start){ 10000, .sources = { source } });
+	sleep_ns(200 * MS);
+	suspend_briefly();
+	sleep_ns(200 * MS);
+	drain(session, &series);
+	EXPECT_GT(record(&series, -5)->gap_ns[SOCTAP_GAP_SUSPEND], 0);
+	EXPECT_EQ(record(&series, -5)->gap_ns[SOCTAP_GAP_SUSPEND], gaps_ns(record(&series, -1)));
+	EXPECT_TRUE(rates_hold(&source, record(&series, 0), record(&series, -1), TENTH_PERCENT));
+}
+
+TEST_HARNESS_MAIN

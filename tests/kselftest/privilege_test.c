@@ -1,0 +1,111 @@
+// SPDX-License-Identifier: GPL-2.0
+/* Without CAP_SYS_ADMIN no way in is open. The user stays root, so no file mode is in the way. */
+#include "kselftest_harness.h"
+
+#include <fcntl.h>
+#include <linux/capability.h>
+#include <sched.h>
+#include <sys/syscall.h>
+
+#include "client.h"
+
+static const struct {
+	const char *path;
+	int flags;
+} files[] = {
+	{ SOCTAP_FS "enable", O_RDWR },	   { SOCTAP_FS "interval_us", O_RDWR },
+	{ SOCTAP_FS "events", O_RDWR },	   { SOCTAP_FS "status", O_RDONLY },
+	{ SOCTAP_FS "marker", O_WRONLY },  { SOCTAP_FS "latest", O_RDONLY },
+	{ SOCTAP_FS "samples", O_RDONLY },
+};
+
+static void drop_only_sys_admin(void)
+{
+	struct __user_cap_header_struct header = { .version = _LINUX_CAPABILITY_VERSION_3 };
+	struct __user_cap_data_struct sets[_LINUX_CAPABILITY_U32S_3];
+
+	must(!syscall(SYS_capget, &header, sets), "capget");
+	sets[CAP_TO_INDEX(CAP_SYS_ADMIN)].effective &= ~CAP_TO_MASK(CAP_SYS_ADMIN);
+	must(!syscall(SYS_capset, &header, sets), "capset");
+}
+
+static void enter_user_namespace(void)
+{
+	must(!unshare(CLONE_NEWUSER), "unshare");
+}
+
+/* All of it was opened with the privilege. */
+FIXTURE(unprivileged)
+{
+	struct start start;
+	struct session session;
+	int spare, fds[ARRAY_SIZE(files)];
+};
+
+FIXTURE_VARIANT(unprivileged)
+{
+	void (*lose_privilege)(void);
+};
+
+/* clang-format off */
+FIXTURE_VARIANT_ADD(unprivileged, with_every_other_capability) { drop_only_sys_admin };
+FIXTURE_VARIANT_ADD(unprivileged, in_a_user_namespace) { enter_user_namespace };
+/* clang-format on */
+
+static FIXTURE_SETUP(unprivileged)
+{
+	load_soctap("");
+	self->start = (struct start){ .interval_us = 10000, .replace = true, .sources = { dsu() } };
+	self->session = start_session(&self->start);
+	self->spare = open_device();
+	for (size_t i = 0; i < ARRAY_SIZE(files); i++) {
+		self->fds[i] = open(files[i].path, files[i].flags);
+		ASSERT_GE(self->fds[i], 0);
+	}
+	variant->lose_privilege();
+}
+
+static FIXTURE_TEARDOWN(unprivileged)
+{
+}
+
+static int error_of(long result)
+{
+	return result < 0 ? errno : 0;
+}
+
+TEST_F(unprivileged, cannot_use_netlink)
+{
+	struct series series = series_of(0, self->start.sources);
+
+	EXPECT_EQ(-EPERM, ask_start(self->spare, &self->start));
+	EXPECT_STREQ("soctap needs CAP_SYS_ADMIN", answer.why);
+	EXPECT_EQ(-EPERM, ask_about(SOCTAP_CMD_STATUS, self->session.id));
+	EXPECT_EQ(-EPERM, ask_mark(SOCTAP_MARK_INSTANT, "x", 1));
+	EXPECT_EQ(-EPERM, pull(self->session.id, &series, 0));
+	EXPECT_EQ(-EPERM, ask_about(SOCTAP_CMD_STOP, self->session.id));
+}
+
+TEST_F(unprivileged, cannot_use_the_device)
+{
+	EXPECT_EQ(EPERM, error_of(open(SOCTAP_DEVICE, O_RDWR)));
+	EXPECT_EQ(-EPERM, call(self->spare, SOCTAP_IOC_HOLD, &self->session.id));
+	EXPECT_EQ(-EPERM, call(self->session.fd, SOCTAP_IOC_ATTACH, &(struct soctap_attach){}));
+	EXPECT_EQ(-EPERM, call(self->session.fd, SOCTAP_IOC_RUN, NULL));
+	EXPECT_EQ(-EPERM, call(self->session.fd, SOCTAP_IOC_DETACH, NULL));
+}
+
+TEST_F(unprivileged, cannot_use_debugfs)
+{
+	char byte = '1';
+
+	for (size_t i = 0; i < ARRAY_SIZE(files); i++) {
+		EXPECT_EQ(EPERM, error_of(open(files[i].path, files[i].flags)));
+		EXPECT_EQ(files[i].flags == O_RDONLY ? EBADF : EPERM,
+			  error_of(write(self->fds[i], &byte, 1)));
+		EXPECT_EQ(files[i].flags == O_WRONLY ? EBADF : EPERM,
+			  error_of(read(self->fds[i], &byte, 1)));
+	}
+}
+
+TEST_HARNESS_MAIN

@@ -1,0 +1,222 @@
+// SPDX-License-Identifier: GPL-2.0
+/* Who owns a session, how long it lives, and how it shares the module with the background one. */
+#include "kselftest_harness.h"
+
+#include <fcntl.h>
+#include <sys/ioctl.h>
+
+#include "client.h"
+
+static struct start plain(void)
+{
+	return (struct start){ .interval_us = 10000, .span_ms = 10000, .sources = { dsu() } };
+}
+
+static struct session start_plain(void)
+{
+	const struct start start = plain();
+
+	return start_session(&start);
+}
+
+/* Returns the running session's number, or 0. */
+static uint32_t running(void)
+{
+	return ask(request(SOCTAP_CMD_STATUS)) ? 0 : answered(SOCTAP_A_SESSION);
+}
+
+static bool background_runs(void)
+{
+	return running() && !answer.attrs[SOCTAP_A_OWNER_PID];
+}
+
+TEST(ends_when_the_last_copy_of_its_descriptor_closes)
+{
+	struct session session;
+	int copy;
+
+	load_soctap("");
+	EXPECT_EQ(0, running());
+	session = start_plain();
+	copy = dup(session.fd);
+	close(session.fd);
+	close(open_device());
+	EXPECT_EQ(session.id, running());
+	EXPECT_EQ(getpid(), answered(SOCTAP_A_OWNER_PID));
+	EXPECT_STREQ("session_test", nla_get_string(answer.attrs[SOCTAP_A_OWNER_NAME]));
+
+	close(copy);
+	EXPECT_EQ(0, running());
+	EXPECT_EQ(-ENOENT, ask_about(SOCTAP_CMD_STATUS, session.id));
+	/* Its five counters are free again. */
+	EXPECT_NE(session.id, start_plain().id);
+}
+
+TEST(stays_readable_after_a_stop_with_one_last_sample)
+{
+	struct start start = { SOCTAP_MAX_INTERVAL_US, .sources = { dsu() } };
+	struct series series = series_of(0, start.sources);
+	struct session session;
+	uint64_t before_ns;
+
+	load_soctap("");
+	session = start_session(&start);
+	drain(session, &series);
+	EXPECT_FALSE(series.ended);
+	before_ns = now_ns();
+	stop_session(session);
+	drain(session, &series);
+	EXPECT_TRUE(series.ended);
+	EXPECT_EQ(SOCTAP_STATE_STOPPED, answered(SOCTAP_A_STATE));
+	EXPECT_GT(record(&series, -1)->time_ns, before_ns);
+	EXPECT_GT(record(&series, -1)->totals[0], 0);
+	EXPECT_EQ(0, ask_about(SOCTAP_CMD_STOP, session.id));
+	EXPECT_EQ(-EALREADY, ask_start(session.fd, &start));
+}
+
+TEST(stop_needs_the_number_of_its_session)
+{
+	struct session session;
+
+	load_soctap("");
+	session = start_plain();
+	EXPECT_EQ(-EINVAL, ask(request(SOCTAP_CMD_STOP)));
+	EXPECT_EQ(-EINVAL, ask_about(SOCTAP_CMD_STOP, 0));
+	EXPECT_EQ(-ENOENT, ask_about(SOCTAP_CMD_STOP, session.id + 1));
+	EXPECT_EQ(session.id, running());
+}
+
+TEST(a_second_owner_is_refused_unless_it_replaces_the_first)
+{
+	struct start start = plain();
+	struct series series = series_of(0, start.sources);
+	struct session first, second;
+
+	load_soctap("");
+	first = start_plain();
+	EXPECT_EQ(-EBUSY, ask_start(open_device(), &start));
+	EXPECT_STREQ("another program's session is running", answer.why);
+	EXPECT_EQ(first.id, running());
+
+	start.replace = true;
+	second = start_session(&start);
+	EXPECT_EQ(SOCTAP_STATE_REPLACED, status_of(first, SOCTAP_A_STATE));
+	EXPECT_GE(drain(first, &series), 2);
+	EXPECT_TRUE(series.ended);
+	stop_session(first);
+	close(first.fd);
+	EXPECT_EQ(second.id, running());
+}
+
+TEST(a_request_that_is_wrong_in_itself_replaces_nothing)
+{
+	const struct counter header_word = { .label = "header", .config = 0 };
+	struct start start = plain();
+	struct session session;
+
+	load_soctap("");
+	session = start_plain();
+	start.replace = true;
+	start.sources[0].name = "no_such_pmu";
+	EXPECT_EQ(-ENODEV, ask_start(open_device(), &start));
+	EXPECT_EQ(session.id, running());
+	start.sources[0] = (struct source){ SOCTAP_SOURCE_MALI, 0, "mali", &header_word, 1 };
+	EXPECT_EQ(-EINVAL, ask_start(open_device(), &start));
+	EXPECT_EQ(session.id, running());
+}
+
+TEST(a_holder_keeps_the_records_but_not_the_sampling)
+{
+	const struct source source = dsu();
+	struct series series = series_of(0, &source);
+	struct session session;
+	int holder;
+
+	load_soctap("");
+	session = start_plain();
+	holder = open_device();
+	EXPECT_EQ(-ENOENT, call(holder, SOCTAP_IOC_HOLD, &(uint32_t){ session.id + 1 }));
+	EXPECT_EQ(-EFAULT, call(holder, SOCTAP_IOC_HOLD, NULL));
+	EXPECT_EQ(-ENOTTY, call(holder, _IO(SOCTAP_IOC_TYPE, 0), NULL));
+	ASSERT_EQ(0, call(holder, SOCTAP_IOC_HOLD, &session.id));
+	close(holder);
+	EXPECT_EQ(session.id, running());
+
+	holder = open_device();
+	ASSERT_EQ(0, call(holder, SOCTAP_IOC_HOLD, &session.id));
+	EXPECT_EQ(-EALREADY, call(holder, SOCTAP_IOC_HOLD, &session.id));
+	close(session.fd);
+	EXPECT_EQ(0, running());
+	EXPECT_GE(drain(session, &series), 2);
+	EXPECT_TRUE(series.ended);
+	close(holder);
+	EXPECT_EQ(-ENOENT, pull(session.id, &series, 0));
+}
+
+TEST(the_background_session_yields_and_resumes)
+{
+	struct session session;
+
+	load_soctap("autostart=1");
+	ASSERT_TRUE(background_runs());
+	/* These five events fit only once its three are gone. */
+	session = start_plain();
+	EXPECT_EQ(session.id, running());
+	stop_session(session);
+	EXPECT_TRUE(background_runs());
+	close(session.fd);
+	EXPECT_TRUE(background_runs());
+	close(start_plain().fd);
+	EXPECT_TRUE(background_runs());
+}
+
+TEST(the_background_session_resumes_after_a_failed_start)
+{
+	struct start start = { .interval_us = 10000, .sources = { dsu(), dsu() } };
+
+	load_soctap("autostart=1");
+	EXPECT_EQ(-ENOSPC, ask_start(open_device(), &start));
+	EXPECT_TRUE(background_runs());
+}
+
+TEST(debugfs_leaves_an_owned_session_alone_and_takes_effect_after_it)
+{
+	struct session session;
+
+	load_soctap("");
+	session = start_plain();
+	EXPECT_EQ(0, write_file(SOCTAP_FS "enable", "0"));
+	EXPECT_EQ(0, write_file(SOCTAP_FS "enable", "1"));
+	EXPECT_EQ(0, write_file(SOCTAP_FS "interval_us", "20000"));
+	EXPECT_EQ(session.id, running());
+	close(session.fd);
+	ASSERT_TRUE(background_runs());
+	EXPECT_EQ(20000, answered(SOCTAP_A_INTERVAL_US));
+}
+
+TEST(a_stopped_background_session_stays_stopped)
+{
+	load_soctap("autostart=1");
+	EXPECT_EQ(0, ask_about(SOCTAP_CMD_STOP, running()));
+	close(start_plain().fd);
+	EXPECT_EQ(0, running());
+	EXPECT_STREQ("0\n", read_file(SOCTAP_FS "enable"));
+}
+
+TEST(the_module_cannot_be_removed_while_a_file_is_open)
+{
+	const char *const paths[] = { SOCTAP_DEVICE, SOCTAP_FS "samples", SOCTAP_FS "status" };
+
+	load_soctap("autostart=1");
+	for (size_t i = 0; i < ARRAY_SIZE(paths); i++) {
+		int fd = open(paths[i], O_RDONLY);
+
+		EXPECT_NE(0, shell("rmmod soctap 2>/dev/null"));
+		close(fd);
+	}
+	EXPECT_EQ(0, shell("rmmod soctap"));
+	/* An event left open would pin the driver. */
+	EXPECT_STREQ("0\n", read_file("/sys/module/arm_dsu_pmu/refcnt"));
+}
+
+TEST_HARNESS_MAIN
