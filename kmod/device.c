@@ -26,15 +26,13 @@ static int device_open(struct inode *inode, struct file *file)
 	return file->private_data ? nonseekable_open(inode, file) : -ENOMEM;
 }
 
+/* No lock: a stop holds that while perf lets go, which would delay the GPU's last sample. */
 static struct soctap_source *owned_mali(struct client *client)
 {
-	struct soctap_source *mali = NULL;
-
-	mutex_lock(&soctap_lock);
-	if (client->owns)
-		mali = soctap_session_source(client->session, SOCTAP_SOURCE_MALI);
-	mutex_unlock(&soctap_lock);
-	return mali;
+	/* Pairs with start_owned(). */
+	if (!smp_load_acquire(&client->owns))
+		return NULL;
+	return soctap_session_source(client->session, SOCTAP_SOURCE_MALI);
 }
 
 static int device_release(struct inode *inode, struct file *file)
@@ -132,7 +130,7 @@ static int start_owned(struct client *client, struct soctap_session *session, bo
 	}
 	kref_get(&session->references);
 	client->session = session;
-	client->owns = true;
+	smp_store_release(&client->owns, true); /* pairs with owned_mali() */
 	return 0;
 }
 

@@ -131,17 +131,22 @@ test_the_write_branch() {
 	tips W3 W "$WRITES" SCBusTileWrBt=63 SCBusTileWrBt=62.5
 }
 
+# names RULE PAST SHORT [SET]: a busy compute load has that limit, or else none, which is C8.
+names() {
+	finds "${4:-G78}" "$1" "$COMPUTE" "$2"
+	finds "${4:-G78}" C8 "$COMPUTE" "$3"
+}
+
 test_the_compute_branch() {
-	tips C1 '' "$COMPUTE" EngFMAInstr=750 EngFMAInstr=749
-	tips C2 '' "$COMPUTE" LSFullRd=750 LSFullRd=749 G715
-	tips C3 '' "$COMPUTE" TexFiltIssueCy=750 TexFiltIssueCy=749 G725
-	tips C4 '' "$COMPUTE" ExtBusRdStallCy=101 ExtBusRdStallCy=100
-	tips C4 '' "$COMPUTE" ExtBusRdBt=438 ExtBusRdBt=437.5
-	tips C5 '' "$COMPUTE" EngDivergedInstr=51 EngDivergedInstr=50
-	tips C6 '' "$COMPUTE" CoreAllRegsWarp=5.1 CoreAllRegsWarp=5
-	tips C7 '' "$COMPUTE" mhz=1251 mhz=1250
-	tips C7 '' "$COMPUTE" mhz=20000 mhz=20001
-	tips C8 '' "$COMPUTE" mhz=1111 mhz=1112
+	names C1 EngFMAInstr=750 EngFMAInstr=749
+	names C2 LSFullRd=750 LSFullRd=749 G715
+	names C3 TexFiltIssueCy=750 TexFiltIssueCy=749 G725
+	names C4 ExtBusRdStallCy=101 ExtBusRdStallCy=100
+	names C4 ExtBusRdBt=438 ExtBusRdBt=437.5
+	names C5 EngDivergedInstr=51 EngDivergedInstr=50
+	names C6 CoreAllRegsWarp=5.1 CoreAllRegsWarp=5
+	names C7 mhz=1251 mhz=1250
+	tips C7 '' "$COMPUTE" GPUActiveCy=57.5 GPUActiveCy=57.4
 }
 
 test_graphics_advice_is_silent_once_compute_dominates() {

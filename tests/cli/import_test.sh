@@ -48,6 +48,28 @@ test_the_pixel_9_counts_give_the_right_bandwidth() {
 	holds '.origin == "simpleperf stat"' '.duration_s == 8.701382'
 }
 
+test_a_dsu_rate_that_shows_multiplexing_is_used() {
+	printf '%s\n' 'Performance counter statistics:' '# count event_name # count / runtime' \
+		"500,000,000  $BUS  # 500.000 M/sec" 'Total test time: 2.000000 seconds.' >log
+	report log
+	metric_is cpu_bus_bw 16e9
+	gap_is "$BUS" unscheduled 1
+}
+
+test_a_name_cut_in_the_first_interval_is_no_event() {
+	printf ' 0.1 100000000 %s\n 0.1 37578672 arm_ds' "$BUS" | sed 's/0\.1 /0.100000000 /' >log
+	report log
+	has err 'warning: .*cut'
+	holds ".counters | keys == [\"$BUS\"]"
+}
+
+test_a_title_may_name_events_or_repeat_the_heading() {
+	printf '%s\n' "Measuring $BUS on Pixel 9, 2026" 'Performance counter statistics: Pixel 9' |
+		cat - "$SIMPLEPERF/pixel9-counts.txt" >log
+	report log
+	metric_is cpu_bus_bw 5.709e9 1e-4
+}
+
 test_every_perf_log_gives_the_models_rates() {
 	local log
 	for log in "$PERF"/*.txt; do

@@ -80,6 +80,13 @@ test_each_mistake_names_its_cause_and_harms_nothing() {
 		try command soctap record -o kept -- no-such-program
 		try folder soctap record -o /nowhere/x
 		try full soctap record -o /dev/full
+		mkdir small
+		mount -t tmpfs -o size=64k tmpfs small
+		cp kept small/old
+		cat /dev/zero >small/filler || true
+		try filled soctap record -o small/old
+		try cramped soctap record -o small/new
+		rm small/filler
 		try fresh soctap record -o fresh -- no-such-program
 		chmod 666 kept
 		try privilege su shell -c 'soctap record -o kept'
@@ -101,6 +108,9 @@ test_each_mistake_names_its_cause_and_harms_nothing() {
 	ended command 1 "cannot run 'no-such-program': No such file"
 	ended folder 1 'cannot write /nowhere/x: No such file.*give -o'
 	ended full 1 'No space left on device; make room'
+	ended filled 1 'No space left on device; make room'
+	ended cramped 1 'No space'
+	[[ $(<small/old) == precious && ! -e small/new ]]
 	ended privilege 1 'no privilege.*run as root'
 	ended capability 1 'no privilege.*CAP_SYS_ADMIN'
 	ended module 1 'not loaded; run insmod soctap.ko'
@@ -119,7 +129,10 @@ test_a_second_recorder_joins_or_is_told_why_not() {
 		try counter soctap record -e l3d_cache -o kept
 		try cores soctap record --per-core -o kept
 		try same soctap record -o owner.soctap
-		try outlives soctap record -o outlives.soctap &
+		try typo soctap record --replace -o kept -- no-such-program
+		try seventh soctap record --replace -o kept -m all -e l3d_cache,bus_cycles
+		pidof soctap >survivor
+		try outlives soctap record -o outlives.soctap -- sh -c 'sleep 1; exit 5' &
 		sleep 0.2
 		try replacer soctap record -i 2ms -d 100ms --replace -o replacer.soctap
 		wait
@@ -136,7 +149,10 @@ test_a_second_recorder_joins_or_is_told_why_not() {
 	ended same 1 'another recorder is writing owner.soctap'
 	[[ $(<kept) == precious ]]
 	ended owner 0 'another recorder replaced the session'
-	ended outlives 0 'ended early'
+	ended typo 1 'cannot run'
+	ended seventh 1 'a DSU has six'
+	has survivor '^[0-9]+$'
+	ended outlives 5 'ended early'
 	ended replacer 0
 	for name in owner outlives replacer; do
 		report $name.soctap
@@ -190,6 +206,7 @@ test_events_and_metrics_choose_the_counters() {
 	in_guest --icount <<-'EOF'
 		modprobe fake_ddr
 		soctap record -d 100ms -e arm_dsu_0/event=0x19/,cycles -e fake_ddr/read-bytes/ -o events.soctap
+		soctap record -d 100ms -e '{arm_dsu/r2a/,arm_dsu_0/event=0x2c,name=wb/}:D' -o spelt.soctap
 		soctap record -d 100ms -m MaliTilerUtil -o metric.soctap
 		soctap record -d 100ms -e bus_access --bytes-per-beat 16 -o narrow.soctap
 		echo 1 >/sys/module/dsu_model/parameters/no_cycle_counter
@@ -200,6 +217,9 @@ test_events_and_metrics_choose_the_counters() {
 		'.counters["arm_dsu_0/cycles/"] / .sources[0].counted_s | near(1.5e9; 0.001)' \
 		'.counters["fake_ddr/read-bytes/"] / .sources[1].counted_s | near(2e9; 0.001)'
 	metric_is cpu_bus_bw 32e9 0.001
+	report spelt.soctap
+	metric_is cpu_refill_bw 24e9 0.001
+	metric_is cpu_writeback_bw 8e9 0.001
 	report metric.soctap
 	holds '.counters | keys == ["MaliGPUAnyQueueActiveCy", "MaliTilerActiveCy"]' \
 		'metric("MaliTilerUtil") > 0' '.metrics.overdraw.why | test("was not recorded")'

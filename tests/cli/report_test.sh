@@ -82,9 +82,13 @@ test_flags_override_what_was_recorded() {
 	metric_is gpu_clock 1e9
 }
 
-test_a_series_finer_than_the_samples_says_so() {
+test_figures_that_deserve_doubt_get_a_warning() {
 	report "$GAME" --every 1ms --to 100ms
-	has err 'finer than the samples'
+	has err 'finer than the samples, so the series'
+	report "$DATA/oracle/g72-mp3.tsv" --from 0.2 --to 0.3
+	has err 'its counts are interpolated'
+	report "$DATA/oracle/perfdog-cycles.tsv" --gpu-mhz 400
+	has err 'gpu_util is 200 %.*check --gpu-mhz'
 }
 
 test_standard_input_reads_like_a_file() {
@@ -124,6 +128,8 @@ test_mistakes_name_their_cause_and_harm_no_file() {
 	refuses 2 "unknown format 'xml'; choose from text, json, csv" soctap report "$GAME" --format xml
 	refuses 2 'unknown option --frob' soctap report "$GAME" --frob
 	refuses 2 '--from needs a value' soctap report "$GAME" --from
+	refuses 2 'in MHz' soctap report "$GAME" --gpu-mhz 800000000
+	refuses 2 'game.soctap is a capture' soctap report "$GAME" -o game.soctap
 	refuses 2 'overwrite its input' soctap report game.soctap -o ./game.soctap
 	refuses 1 'cannot write the report: No space' soctap report "$GAME" -o /dev/full
 	refuses 2 "unknown command 'reprot'" soctap reprot

@@ -5,6 +5,8 @@
 #include "support.h"
 
 #define G78_ID 0x92020010
+#define WINDOW_NS (250 * NS_PER_MS)
+#define ON_RIG(test) cmocka_unit_test_setup_teardown(test, set_up, tear_down)
 
 static int comes_earlier(void *rule, const char *name)
 {
@@ -49,45 +51,138 @@ static void rules_bind_on_every_gpu(void **state __maybe_unused)
 	}
 }
 
-/* Stretch n lasts n windows of heavy writing, and one quiet window follows it. */
-static void only_lasting_stretches_count_and_the_longest_are_kept(void **state __maybe_unused)
-{
-	const struct counter writes = { .config = MALI_CONFIG(BLOCK_MEMORY, 47), .instances = 1 };
-	struct description description = { .gpu = { G78_ID, 1, 1, 16, "" } };
-	const struct finding *finding;
+enum {
+	ACTIVE,
+	FRAGMENT,
+	NON_FRAGMENT,
+	WRITES,
+	VISIBLE,
+	FACE_CULLED,
+	Z_CULLED,
+	TINY,
+	COUNTERS
+};
+
+/* A G78 at 1 GHz that gets windows of 250 ms. */
+struct rig {
+	struct description description;
 	struct diagnosis diagnosis;
 	struct window_sink sink;
 	struct window window;
+};
 
-	source_add_counter(description_add_source(&description, SOURCE_MALI, "mali", NS_PER_MS),
-			   &writes);
-	window_init(&window, &description);
-	diagnosis_init(&diagnosis, &description, &(struct settings){ 0 },
-		       &(struct thresholds){ 0 });
-	sink = diagnosis_sink(&diagnosis, 100 * NS_PER_S);
-	assert_int_equal(sink.length_ns, 250 * NS_PER_MS);
-	for (int n = 1; n <= 20; n++) {
-		for (int i = 0; i <= n; i++) {
-			window.start_ns = window.end_ns;
-			window.end_ns += sink.length_ns;
-			window.tallies[0].covered_ns = sink.length_ns;
-			window.tallies[0].counts[0] = i < n ? 2000000000 / 16 / 4 : 0;
-			sink.take(sink.context, &window);
-		}
+static int set_up(void **state)
+{
+	static const char *const names[COUNTERS] = {
+		"MaliGPUActiveCy",	  "MaliFragQueueActiveCy", "MaliNonFragQueueActiveCy",
+		"MaliExtBusWrBt",	  "MaliGeomVisiblePrim",   "MaliGeomFaceXYPlaneCullPrim",
+		"MaliGeomZPlaneCullPrim", "MaliGeomSampleCullPrim"
+	};
+	static struct rig rig;
+	struct source *mali;
+
+	rig = (struct rig){ .description.gpu = { G78_ID, 1, 1, 16, "" } };
+	mali = description_add_source(&rig.description, SOURCE_MALI, "mali", NS_PER_MS);
+	for (int i = 0; i < COUNTERS; i++) {
+		const struct counter counter = { .config = catalog_find(names[i], "G78")->config,
+						 .instances = 1 };
+
+		source_add_counter(mali, &counter);
 	}
-	diagnosis_finish(&diagnosis);
+	window_init(&rig.window, &rig.description);
+	diagnosis_init(&rig.diagnosis, &rig.description, &(struct settings){ .gpu_hz = 1e9 },
+		       &(struct thresholds){ 0 });
+	rig.sink = diagnosis_sink(&rig.diagnosis, 100 * NS_PER_S);
+	*state = &rig;
+	return rig.sink.length_ns != WINDOW_NS;
+}
 
-	finding = &diagnosis.findings[0];
-	assert_int_equal(diagnosis.nr_findings, 1);
-	assert_int_equal(finding->occurrences, 19);
-	assert_int_equal(finding->held_ns, 209 * sink.length_ns);
-	assert_near(finding->evidence[0].value, 2e9, 1e-12);
+static int tear_down(void **state)
+{
+	struct rig *rig = *state;
+
+	diagnosis_free(&rig->diagnosis);
+	window_free(&rig->window, &rig->description);
+	description_free(&rig->description);
+	return 0;
+}
+
+/* @millions are each counter's, in a second. */
+static void play(struct rig *rig, int windows, const uint64_t millions[COUNTERS])
+{
+	for (int i = 0; i < COUNTERS; i++)
+		rig->window.tallies[0].counts[i] = millions[i] * 1000000 / 4;
+	rig->window.tallies[0].covered_ns = WINDOW_NS;
+	while (windows--) {
+		rig->window.start_ns = rig->window.end_ns;
+		rig->window.end_ns += WINDOW_NS;
+		rig->sink.take(rig->sink.context, &rig->window);
+	}
+}
+
+static const uint64_t quiet[COUNTERS], writing[COUNTERS] = { [WRITES] = 125 };
+
+static void every_stretch_counts_and_the_longest_are_kept(void **state)
+{
+	struct rig *rig = *state;
+	const struct finding *finding = rig->diagnosis.findings;
+
+	for (int windows = 1; windows <= 20; windows++) {
+		play(rig, windows, writing);
+		play(rig, 1, quiet);
+	}
+	diagnosis_finish(&rig->diagnosis);
+	assert_int_equal(rig->diagnosis.nr_findings, 1);
+	assert_int_equal(finding->occurrences, 20);
+	assert_int_equal(finding->held_ns, 210 * WINDOW_NS);
+	assert_near(finding->evidence.comparisons[0].value, 2e9, 1e-12);
 	for (size_t i = 0; i < MAX_STRETCHES; i++)
 		assert_int_equal(finding->stretches[i].end_ns - finding->stretches[i].start_ns,
-				 (5 + i) * sink.length_ns);
-	diagnosis_free(&diagnosis);
-	window_free(&window, &description);
-	description_free(&description);
+				 (5 + i) * WINDOW_NS);
+}
+
+static void a_rule_that_a_change_of_scene_mimics_needs_two_windows(void **state)
+{
+	static const uint64_t halves[COUNTERS] = {
+		[ACTIVE] = 1000, [FRAGMENT] = 500, [NON_FRAGMENT] = 500
+	};
+	struct rig *rig = *state;
+
+	play(rig, 1, halves);
+	play(rig, 1, quiet);
+	play(rig, 2, halves);
+	diagnosis_finish(&rig->diagnosis);
+	assert_string_equal(rig->diagnosis.findings[0].rule->code, "D");
+	assert_int_equal(rig->diagnosis.findings[0].held_ns, 2 * WINDOW_NS);
+}
+
+static void evidence_that_cancels_out_is_taken_from_one_window(void **state)
+{
+	uint64_t scene[COUNTERS] = {
+		[ACTIVE] = 1000, [NON_FRAGMENT] = 1000, [VISIBLE] = 2, [FACE_CULLED] = 8
+	};
+	struct rig *rig = *state;
+	const struct finding *cause = &rig->diagnosis.findings[1];
+
+	play(rig, 4, scene);
+	scene[VISIBLE] = 9;
+	scene[FACE_CULLED] = 1;
+	play(rig, 4, scene);
+	diagnosis_finish(&rig->diagnosis);
+	assert_string_equal(cause->rule->code, "N1.1");
+	assert_int_equal(cause->evidence.count, 1);
+	assert_near(cause->evidence.comparisons[0].value, 20, 1e-12);
+}
+
+static void a_window_that_was_barely_counted_is_not_judged(void **state)
+{
+	struct rig *rig = *state;
+
+	rig->window.tallies[0].gap_ns[GAP_PROTECTED] = WINDOW_NS - NS_PER_MS;
+	play(rig, 2, writing);
+	diagnosis_finish(&rig->diagnosis);
+	assert_int_equal(rig->diagnosis.nr_findings, 0);
+	assert_string_equal(rig->diagnosis.unjudged[0].why, "too little of the time was counted");
 }
 
 int main(void)
@@ -95,7 +190,10 @@ int main(void)
 	const struct CMUnitTest tests[] = {
 		cmocka_unit_test(rules_name_only_what_exists_before_them),
 		cmocka_unit_test(rules_bind_on_every_gpu),
-		cmocka_unit_test(only_lasting_stretches_count_and_the_longest_are_kept),
+		ON_RIG(every_stretch_counts_and_the_longest_are_kept),
+		ON_RIG(a_rule_that_a_change_of_scene_mimics_needs_two_windows),
+		ON_RIG(evidence_that_cancels_out_is_taken_from_one_window),
+		ON_RIG(a_window_that_was_barely_counted_is_not_judged),
 	};
 
 	return cmocka_run_group_tests_name("rules", tests, NULL, NULL);

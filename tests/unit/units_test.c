@@ -39,9 +39,18 @@ static void quantities_have_three_digits_and_decimal_prefixes(void **state __may
 	assert_string_equal(duration(999999).text, "1.00 ms");
 }
 
+static void min_and_max_evaluate_each_argument_once(void **state __maybe_unused)
+{
+	uint64_t seed = 1, expected = 1, first = next_random(&expected);
+
+	assert_int_equal(MIN(MAX(next_random(&seed), 0), UINT64_MAX), first);
+	assert_int_equal(seed, expected);
+}
+
 int main(void)
 {
 	const struct CMUnitTest tests[] = {
+		cmocka_unit_test(min_and_max_evaluate_each_argument_once),
 		cmocka_unit_test(times_are_read_in_the_usual_units),
 		cmocka_unit_test(quantities_have_three_digits_and_decimal_prefixes),
 	};

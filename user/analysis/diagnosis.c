@@ -7,19 +7,21 @@
 
 /* Over less than several frames, cycles and pixels belong to different passes. */
 #define WINDOW_NS (250 * NS_PER_MS)
-/* A rule must hold for more than one window: one that spans two scenes is like neither. */
-#define MIN_STRETCH_NS (3 * WINDOW_NS / 2)
+/* A window that was counted for less than this part of it is too short as well. */
+#define MIN_COUNTED_DIVISOR 4
 
 /*
  * One rule on its way through the capture.
  *
- * @run:  the counts of the windows in a row in which it holds now; empty if it does not
- * @held: those of all the runs that were long enough
+ * @run:   the counts of the windows in a row in which it holds now; empty if it does not
+ * @first: what it found in the first of those
+ * @held:  the counts of all the runs that were kept
  */
 struct track {
 	struct finding finding;
 	struct window run;
 	double run_cost_s;
+	struct grounds first;
 	struct window held;
 	bool judged;
 	const char *why_unjudged;
@@ -80,13 +82,32 @@ static void keep_if_among_longest(struct finding *finding, struct stretch stretc
 	kept[finding->nr_stretches++] = stretch;
 }
 
+/* From the window that was judged last. */
+static struct grounds grounds_for(const struct judge *judge, const struct rule *rule)
+{
+	struct grounds grounds = { .unconfirmed = judge_verdict(judge, rule)->unconfirmed };
+	const char *list = rule->evidence;
+	const struct check *check;
+	bool negated;
+
+	while ((check = evidence_next(&list, &negated)) && grounds.count < MAX_EVIDENCE) {
+		const struct comparison *comparison = judge_comparison(judge, check);
+
+		if (comparison->holds.number == !negated)
+			grounds.comparisons[grounds.count++] = *comparison;
+	}
+	return grounds;
+}
+
 static void end_run(const struct diagnosis *diagnosis, struct track *track)
 {
 	const struct stretch stretch = { track->run.start_ns, track->run.end_ns };
 
 	if (!length_of(stretch))
 		return;
-	if (length_of(stretch) >= diagnosis->min_stretch_ns) {
+	if (!track->finding.rule->must_last || length_of(stretch) >= diagnosis->lasting_ns) {
+		if (!track->finding.occurrences)
+			track->finding.evidence = track->first;
 		window_add(&track->held, &track->run, diagnosis->description);
 		keep_if_among_longest(&track->finding, stretch);
 		track->finding.occurrences++;
@@ -112,20 +133,44 @@ static void follow(const struct diagnosis *diagnosis, struct track *track,
 		end_run(diagnosis, track);
 		return;
 	}
-	if (track->run.start_ns == track->run.end_ns)
+	if (track->run.start_ns == track->run.end_ns) {
 		track->run.start_ns = window->start_ns;
+		track->first = grounds_for(diagnosis->judge, track->finding.rule);
+	}
 	track->run.end_ns = window->end_ns;
 	window_add(&track->run, window, diagnosis->description);
 	track->run_cost_s += verdict->cost * seconds(window->end_ns - window->start_ns);
 }
 
+static void pass_over(const struct diagnosis *diagnosis, struct track *track)
+{
+	if (!track->finding.rule->parent)
+		track->why_unjudged = "too little of the time was counted";
+	end_run(diagnosis, track);
+}
+
+static bool is_barely_counted(const struct diagnosis *diagnosis, const struct window *window)
+{
+	int mali = description_find(diagnosis->description, SOURCE_MALI);
+	uint64_t counted_ns = mali < 0 ? 0 : tally_counted_ns(&window->tallies[mali]);
+
+	return counted_ns && counted_ns < (window->end_ns - window->start_ns) / MIN_COUNTED_DIVISOR;
+}
+
 static int take_window(void *context, const struct window *window)
 {
 	struct diagnosis *diagnosis = context;
+	bool barely_counted = is_barely_counted(diagnosis, window);
 
 	judge_window(diagnosis->judge, window);
-	for (size_t i = 0; i < rule_book()->nr_rules; i++)
-		follow(diagnosis, &diagnosis->tracks[i], window);
+	for (size_t i = 0; i < rule_book()->nr_rules; i++) {
+		struct track *track = &diagnosis->tracks[i];
+
+		if (barely_counted)
+			pass_over(diagnosis, track);
+		else
+			follow(diagnosis, track, window);
+	}
 	return 0;
 }
 
@@ -133,28 +178,19 @@ struct window_sink diagnosis_sink(struct diagnosis *diagnosis, uint64_t span_ns)
 {
 	int mali = description_find(diagnosis->description, SOURCE_MALI);
 	uint64_t interval_ns = mali < 0 ? 0 : diagnosis->description->sources[mali].interval_ns;
-
-	diagnosis->min_stretch_ns = MIN(MIN_STRETCH_NS, span_ns);
 	/* A single sample, which has no interval, is judged whole. */
-	return (struct window_sink){ MAX(interval_ns ? interval_ns : span_ns, WINDOW_NS),
-				     take_window, diagnosis };
+	uint64_t length_ns = MAX(interval_ns ? interval_ns : span_ns, WINDOW_NS);
+
+	diagnosis->lasting_ns = MIN(2 * length_ns, span_ns);
+	return (struct window_sink){ length_ns, length_ns, take_window, diagnosis };
 }
 
-static void gather_evidence(const struct diagnosis *diagnosis, struct track *track)
+/* Too few visible triangles at one time and too many at another add up to neither. */
+static void sum_up_evidence(const struct diagnosis *diagnosis, struct track *track)
 {
-	struct finding *finding = &track->finding;
-	const char *list = finding->rule->evidence;
-	const struct check *check;
-	bool negated;
-
 	judge_window(diagnosis->judge, &track->held);
-	finding->unconfirmed = judge_verdict(diagnosis->judge, finding->rule)->unconfirmed;
-	while ((check = evidence_next(&list, &negated)) && finding->nr_evidence < MAX_EVIDENCE) {
-		const struct comparison *comparison = judge_comparison(diagnosis->judge, check);
-
-		if (comparison->holds.number == !negated)
-			finding->evidence[finding->nr_evidence++] = *comparison;
-	}
+	if (judge_verdict(diagnosis->judge, track->finding.rule)->holds.number == 1)
+		track->finding.evidence = grounds_for(diagnosis->judge, track->finding.rule);
 }
 
 /* Equal costs keep the book's order, in which a rule follows its parent. */
@@ -174,7 +210,7 @@ void diagnosis_finish(struct diagnosis *diagnosis)
 
 		end_run(diagnosis, track);
 		if (track->finding.held_ns && track->finding.rule->title) {
-			gather_evidence(diagnosis, track);
+			sum_up_evidence(diagnosis, track);
 			diagnosis->findings[diagnosis->nr_findings++] = track->finding;
 		} else if (!track->judged && track->why_unjudged) {
 			diagnosis->unjudged[diagnosis->nr_unjudged++] =

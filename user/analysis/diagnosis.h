@@ -13,21 +13,26 @@ struct stretch {
 	uint64_t end_ns;
 };
 
+/* @unconfirmed: the finding rests on a check that has no value */
+struct grounds {
+	bool unconfirmed;
+	size_t count;
+	struct comparison comparisons[MAX_EVIDENCE];
+};
+
 /*
  * @stretches: the longest of the @occurrences, in order of time
  * @cost_s:    seconds of the GPU's capacity at stake; it only ranks findings
- * @evidence:  over all the time that the rule held
+ * @evidence:  over all the time that the rule held, or if that cancels out, where it first did
  */
 struct finding {
 	const struct rule *rule;
-	bool unconfirmed;
 	uint64_t held_ns;
 	uint64_t occurrences;
 	size_t nr_stretches;
 	struct stretch stretches[MAX_STRETCHES];
 	double cost_s;
-	size_t nr_evidence;
-	struct comparison evidence[MAX_EVIDENCE];
+	struct grounds evidence;
 };
 
 /* A rule that was needed, but had no value. The rules under it are not listed. */
@@ -40,7 +45,7 @@ struct unjudged {
 struct diagnosis {
 	const struct description *description;
 	struct judge *judge;
-	uint64_t min_stretch_ns;
+	uint64_t lasting_ns;
 	struct track *tracks;
 
 	size_t nr_findings;

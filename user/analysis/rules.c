@@ -55,6 +55,7 @@ static void set_field(struct rule *rule, const char *key, const char *value)
 	}
 	if (!strcmp(key, "under"))
 		rule->parent = rule_by_code(value);
+	rule->must_last |= !strcmp(key, "lasting") || (rule->parent && rule->parent->must_last);
 	while (count < MAX_ADVICE - 1 && rule->advice[count])
 		count++;
 	if (!strcmp(key, "advice"))

@@ -27,6 +27,7 @@ struct rule {
 	const char *id;
 	const char *when;
 	const struct rule *parent;
+	bool must_last;
 	const char *assumes;
 	const char *evidence;
 	const char *cost;

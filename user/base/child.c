@@ -1,6 +1,10 @@
 // SPDX-License-Identifier: GPL-2.0
+#include <errno.h>
+#include <paths.h>
 #include <signal.h>
 #include <spawn.h>
+#include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -11,6 +15,31 @@
 #define SHELL_SIGNAL_BASE 128
 #define GRACE_POLLS 200
 #define GRACE_POLL_US 10000
+
+static int cannot_run(const char *program, int error)
+{
+	return fail("cannot run '%s': %s; check the command after --", program, strerror(error));
+}
+
+int child_check(const char *program)
+{
+	const char *folders = getenv("PATH") ? getenv("PATH") : _PATH_DEFPATH;
+	char path[PATH_MAX];
+
+	if (strchr(program, '/'))
+		return access(program, X_OK) ? cannot_run(program, errno) : 0;
+	for (;;) {
+		int length = (int)strcspn(folders, ":");
+
+		snprintf(path, sizeof(path), "%.*s%s%s", length, folders, length ? "/" : "",
+			 program);
+		if (!access(path, X_OK))
+			return 0;
+		if (!folders[length])
+			return cannot_run(program, ENOENT);
+		folders += length + 1;
+	}
+}
 
 pid_t child_start(char *const *argv)
 {
@@ -28,10 +57,7 @@ pid_t child_start(char *const *argv)
 	posix_spawnattr_setsigdefault(&attributes, &signals);
 	err = posix_spawnp(&pid, argv[0], NULL, &attributes, argv, environ);
 	posix_spawnattr_destroy(&attributes);
-	if (err)
-		return fail("cannot run '%s': %s; check the command after --", argv[0],
-			    strerror(err));
-	return pid;
+	return err ? cannot_run(argv[0], err) : pid;
 }
 
 bool child_ended(pid_t pid, int *status)

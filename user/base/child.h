@@ -7,6 +7,8 @@
 
 #include "base/macros.h"
 
+/* Fails as child_start() would if there is no such program, but starts nothing. */
+int child_check(const char *program);
 /* Starts it with no signal blocked and SIGPIPE at its default. Returns its pid. */
 pid_t child_start(char *const *argv);
 /* If it has ended, gives its exit status as a shell would. */

@@ -8,6 +8,19 @@
 #include <sys/param.h>
 
 #define ARRAY_SIZE(array) (sizeof(array) / sizeof((array)[0]))
+/* The C library's evaluate an argument twice, which is wrong for one that reads a clock. */
+#undef MIN
+#undef MAX
+#define PASTE_EXPANDED(a, b) a##b
+#define UNIQUE(prefix, number) PASTE_EXPANDED(prefix, number)
+#define PICK(a, relation, b, x, y)                                                               \
+	({                                                                                       \
+		__typeof__((a) + (b)) x = (a), y = (b); /* NOLINT(bugprone-macro-parentheses) */ \
+		(x) relation(y) ? (x) : (y);                                                     \
+	})
+#define MIN(a, b) PICK(a, <, b, UNIQUE(left, __COUNTER__), UNIQUE(right, __COUNTER__))
+#define MAX(a, b) PICK(a, >, b, UNIQUE(left, __COUNTER__), UNIQUE(right, __COUNTER__))
+
 /* Compares constants of different enums. */
 #define SAME(a, b) ((int)(a) == (int)(b))
 #define __maybe_unused __attribute__((__unused__))

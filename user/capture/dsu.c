@@ -72,8 +72,7 @@ bool dsu_is_pmu(const char *name)
 	}
 }
 
-/* "r19" and "r0x19" are both hexadecimal. */
-static bool parse_raw_code(const char *term, uint64_t *code)
+bool parse_raw_code(const char *term, uint64_t *code)
 {
 	char *end;
 

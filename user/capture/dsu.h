@@ -8,6 +8,8 @@
 /* A 256-bit port. Older DSUs may have half that, which no register tells. */
 #define DSU_DEFAULT_BEAT_BYTES 32
 #define DSU_LINE_BYTES 64
+/* Besides the one for cycles. */
+#define DSU_COUNTERS 6
 
 enum dsu_unit {
 	DSU_OTHER,
@@ -30,6 +32,9 @@ extern const struct dsu_event dsu_events[];
 const struct dsu_event *dsu_event_by_name(const char *name);
 const struct dsu_event *dsu_event_by_code(uint64_t code);
 uint32_t dsu_event_bytes(const struct dsu_event *event, uint32_t beat_bytes);
+
+/* perf's "r19" or "r0x19", which are both hexadecimal. */
+bool parse_raw_code(const char *term, uint64_t *code);
 
 /* Whether a PMU's name, or a label that begins with one, is a DSU's. */
 bool dsu_is_pmu(const char *name);

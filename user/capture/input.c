@@ -67,19 +67,35 @@ static int convert(int log, const char *name, const struct import_options *optio
 	return capture;
 }
 
+static bool holds_capture(int fd)
+{
+	uint8_t head[CAPTURE_MAGIC_SIZE + CHUNK_HEADER_SIZE];
+	ssize_t length = pread(fd, head, sizeof(head), 0);
+
+	return length > 0 && chunk_begins_capture(head, (size_t)length);
+}
+
+bool is_capture_file(const char *path)
+{
+	struct stat status;
+	int fd = !stat(path, &status) && S_ISREG(status.st_mode) ?
+			 open(path, O_RDONLY | O_CLOEXEC) :
+			 -1;
+	bool found = fd >= 0 && holds_capture(fd);
+
+	if (fd >= 0)
+		close(fd);
+	return found;
+}
+
 struct capture *capture_open(const char *path, const struct import_options *options)
 {
 	const char *name = strcmp(path, "-") != 0 ? path : "standard input";
-	uint8_t head[CAPTURE_MAGIC_SIZE + CHUNK_HEADER_SIZE];
 	struct capture *capture = NULL;
 	int fd = open_seekable(path);
 
-	if (fd >= 0) {
-		ssize_t length = pread(fd, head, sizeof(head), 0);
-
-		if (length < 0 || !chunk_begins_capture(head, (size_t)length))
-			fd = convert(fd, name, options);
-	}
+	if (fd >= 0 && !holds_capture(fd))
+		fd = convert(fd, name, options);
 	if (fd >= 0)
 		capture = capture_read(fd, name);
 	if (!capture)

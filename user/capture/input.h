@@ -7,5 +7,7 @@
 
 /* Opens a capture or any log that can be imported, by content. "-" is standard input. */
 struct capture *capture_open(const char *path, const struct import_options *options);
+/* Whether a regular file with a capture is at @path. */
+bool is_capture_file(const char *path);
 
 #endif

@@ -12,6 +12,7 @@
 #include "report/report.h"
 
 #define HZ_PER_MHZ 1e6
+#define MAX_GPU_MHZ 10000
 #define MAX_SCREEN_EDGE 65536
 
 struct arguments {
@@ -72,6 +73,16 @@ static int parse_screen(const char *text, double *pixels)
 	return 0;
 }
 
+static int parse_clock(const char *text, double *hz)
+{
+	if (parse_positive(text, hz))
+		return -1;
+	if (*hz > MAX_GPU_MHZ)
+		return fail_usage("no GPU runs at %s MHz; give --gpu-mhz in MHz, like 850", text);
+	*hz *= HZ_PER_MHZ;
+	return 0;
+}
+
 static int take_option(struct arguments *arguments, int option)
 {
 	struct summary_request *request = &arguments->request;
@@ -97,10 +108,7 @@ static int take_option(struct arguments *arguments, int option)
 	case FPS:
 		return parse_positive(optarg, &request->settings.fps);
 	case GPU_MHZ:
-		if (parse_positive(optarg, &request->settings.gpu_hz))
-			return -1;
-		request->settings.gpu_hz *= HZ_PER_MHZ;
-		return 0;
+		return parse_clock(optarg, &request->settings.gpu_hz);
 	case BEAT:
 		return parse_beat_bytes(optarg, &request->settings.beat_bytes);
 	case THRESHOLD:
@@ -158,6 +166,12 @@ static FILE *open_output(const struct arguments *arguments)
 						   fstat(STDIN_FILENO, &input)) &&
 	    input.st_dev == output.st_dev && input.st_ino == output.st_ino) {
 		error_set_usage("the report would overwrite its input; give -o another name");
+		return NULL;
+	}
+	if (is_capture_file(arguments->output)) {
+		error_set_usage(
+			"%s is a capture, which the report would overwrite; give -o another name",
+			arguments->output);
 		return NULL;
 	}
 	out = fopen(arguments->output, "we");

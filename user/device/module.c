@@ -9,7 +9,6 @@
 
 #include "base/error.h"
 #include "base/text.h"
-#include "capture/dsu.h"
 #include "device/module.h"
 #include "device/pmu.h"
 
@@ -130,9 +129,8 @@ static int explain_start(const struct genl *genl)
 		return fail_within("the module cannot start a session: ");
 	if (genl->error == ENOSPC)
 		return fail(
-			"no hardware counter is left for %s%s; name fewer events, or stop other users of perf",
-			nla_get_string(label),
-			dsu_is_pmu(nla_get_string(label)) ? ": a DSU has six, besides cycles" : "");
+			"no hardware counter is left for %s; name fewer events, or stop other users of perf",
+			nla_get_string(label));
 	return fail("cannot count %s: %s (%s); leave it out", nla_get_string(label), error_text(),
 		    strerror(genl->error));
 }

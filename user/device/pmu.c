@@ -176,6 +176,7 @@ static uint32_t bytes_by_scale(const char *pmu, const char *event)
 static int apply_terms(const char *pmu, struct counter *counter, char *terms, bool by_name)
 {
 	char expansion[TERMS_SIZE];
+	uint64_t code;
 	int err = 0;
 
 	while (terms && !err) {
@@ -189,7 +190,9 @@ static int apply_terms(const char *pmu, struct counter *counter, char *terms, bo
 			err = apply_terms(pmu, counter, expansion, false);
 		} else if (!value && event && !event->in_sysfs) {
 			counter->config = event->code;
-		} else {
+		} else if (!value && parse_raw_code(name, &code)) {
+			counter->config = code;
+		} else if (strcmp(name, "name") != 0) {
 			err = apply_term(pmu, counter, name, value);
 		}
 	}
@@ -223,6 +226,9 @@ int pmu_parse_event(const char *text, char pmu[NAME_SIZE], struct counter *count
 	if (!strchr(text, '/') && pmu_find_dsus(dsus) < 0)
 		return fail_within("cannot count '%s': ", text);
 	name = strchr(text, '/') ? strsep(&rest, "/") : dsus[0];
+	/* perf lets the number of an uncore PMU be left out. */
+	if (!strcmp(name, "arm_dsu") && pmu_find_dsus(dsus) == 1)
+		name = dsus[0];
 	terms = strsep(&rest, "/");
 	/* D is perf's modifier for a pinned event, which ours always are. */
 	if (!*terms || (rest && *rest && strcmp(rest, "D") != 0))

@@ -9,6 +9,8 @@
 
 /* Bounds the work that a damaged time stamp or a slip in --every can cause. */
 #define MAX_WINDOWS 100000000
+/* A last window shorter than this part of the others would be mostly noise. */
+#define SLIVER_DIVISOR 10
 
 static int choose_span(struct summary *summary, const struct summary_request *request)
 {
@@ -80,7 +82,10 @@ static int take_window(void *context, const struct window *window)
 
 int summary_run(struct summary *summary, struct window_sink other)
 {
-	const struct window_sink sinks[] = { { summary->window_ns, take_window, summary }, other };
+	const struct window_sink sinks[] = {
+		{ summary->window_ns, summary->window_ns / SLIVER_DIVISOR, take_window, summary },
+		other
+	};
 
 	if (windows_walk(summary->capture, &summary->whole, sinks, ARRAY_SIZE(sinks)))
 		return -1;

@@ -4,9 +4,6 @@
 #include "base/alloc.h"
 #include "metrics/window.h"
 
-/* A last window shorter than this part of the length would be mostly noise. */
-#define SLIVER_DIVISOR 10
-
 /* @pending: cursor.sample, or what is left of it, belongs to a later window */
 struct feed {
 	struct sample_cursor cursor;
@@ -179,12 +176,12 @@ static int next_slice(struct walk *walk, uint64_t end_ns)
 	return 0;
 }
 
-static void open_window(struct window *window, uint64_t start_ns, uint64_t length_ns,
+static void open_window(struct window *window, uint64_t start_ns, const struct window_sink *sink,
 			uint64_t limit_ns)
 {
 	window->start_ns = start_ns;
-	window->end_ns = start_ns + length_ns;
-	if (window->end_ns + length_ns / SLIVER_DIVISOR > limit_ns)
+	window->end_ns = start_ns + sink->length_ns;
+	if (window->end_ns + sink->shortest_ns > limit_ns)
 		window->end_ns = limit_ns;
 }
 
@@ -209,7 +206,7 @@ static int feed_sinks(struct walk *walk, struct window *whole, const struct wind
 		if (sinks[i].take(sinks[i].context, window))
 			return -1;
 		window_clear(window, description);
-		open_window(window, end_ns, sinks[i].length_ns, whole->end_ns);
+		open_window(window, end_ns, &sinks[i], whole->end_ns);
 	}
 	return 0;
 }
@@ -232,7 +229,7 @@ int windows_walk(struct capture *capture, struct window *whole, const struct win
 	}
 	for (size_t i = 0; i < nr_sinks; i++) {
 		window_init(&walk.open[i], description);
-		open_window(&walk.open[i], whole->start_ns, sinks[i].length_ns, whole->end_ns);
+		open_window(&walk.open[i], whole->start_ns, &sinks[i], whole->end_ns);
 	}
 
 	err = next_slice(&walk, whole->start_ns);

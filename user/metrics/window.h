@@ -42,9 +42,10 @@ uint64_t tally_count(const struct tally *tally, const struct counter *counter);
 /* Why nothing was counted. */
 const char *tally_why_empty(const struct tally *tally);
 
-/* Takes windows of @length_ns in turn. A last sliver joins the window before it. */
+/* Takes windows of @length_ns in turn. A last one under @shortest_ns joins the one before. */
 struct window_sink {
 	uint64_t length_ns;
+	uint64_t shortest_ns;
 	int (*take)(void *context, const struct window *window);
 	void *context;
 };

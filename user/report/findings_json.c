@@ -19,8 +19,9 @@ static json_t *finding_to_json(const struct finding *finding, uint64_t span_ns)
 	char evidence[EVIDENCE_TEXT_SIZE];
 
 	evidence_text(evidence, finding);
-	for (size_t i = 0; i < finding->nr_evidence; i++)
-		json_array_append_new(checks, comparison_to_json(&finding->evidence[i]));
+	for (size_t i = 0; i < finding->evidence.count; i++)
+		json_array_append_new(checks,
+				      comparison_to_json(&finding->evidence.comparisons[i]));
 	for (size_t i = 0; i < finding->nr_stretches; i++)
 		json_array_append_new(when,
 				      json_pack("{s:f, s:f}", "start_s",
@@ -32,11 +33,11 @@ static json_t *finding_to_json(const struct finding *finding, uint64_t span_ns)
 	return json_pack("{s:s, s:s, s:s?, s:s, s:s, s:o, s:b, s:f, s:f, s:I, s:o, s:f, s:o}", "id",
 			 rule->id, "rule", rule->code, "parent",
 			 parent && parent->title ? parent->id : NULL, "title", rule->title,
-			 "evidence", evidence, "checks", checks, "confirmed", !finding->unconfirmed,
-			 "held_s", seconds(finding->held_ns), "held_pct",
-			 100 * seconds(finding->held_ns) / seconds(span_ns), "occurrences",
-			 (json_int_t)finding->occurrences, "when", when, "cost_s", finding->cost_s,
-			 "advice", advice);
+			 "evidence", evidence, "checks", checks, "confirmed",
+			 !finding->evidence.unconfirmed, "held_s", seconds(finding->held_ns),
+			 "held_pct", 100 * seconds(finding->held_ns) / seconds(span_ns),
+			 "occurrences", (json_int_t)finding->occurrences, "when", when, "cost_s",
+			 finding->cost_s, "advice", advice);
 }
 
 json_t *findings_to_json(const struct diagnosis *diagnosis, uint64_t span_ns)

@@ -33,11 +33,11 @@ static void append_comparison(char *text, size_t size, const struct comparison *
 void evidence_text(char text[EVIDENCE_TEXT_SIZE], const struct finding *finding)
 {
 	*text = '\0';
-	for (size_t i = 0; i < finding->nr_evidence; i++) {
+	for (size_t i = 0; i < finding->evidence.count; i++) {
 		text_append(text, EVIDENCE_TEXT_SIZE, "%s", i ? "; " : "");
-		append_comparison(text, EVIDENCE_TEXT_SIZE, &finding->evidence[i]);
+		append_comparison(text, EVIDENCE_TEXT_SIZE, &finding->evidence.comparisons[i]);
 	}
-	if (finding->unconfirmed)
+	if (finding->evidence.unconfirmed)
 		text_append(text, EVIDENCE_TEXT_SIZE,
 			    "; unconfirmed, because the GPU's clock is unknown (give --gpu-mhz)");
 }
@@ -70,13 +70,13 @@ static void print_finding(FILE *out, int indent, const struct finding *finding, 
 	const struct rule *rule = finding->rule;
 
 	fprintf(out, "%s (rule %s%s)\n", rule->id, rule->code,
-		finding->unconfirmed ? ", unconfirmed" : "");
+		finding->evidence.unconfirmed ? ", unconfirmed" : "");
 	print_wrapped(out, indent, "", rule->title);
 	print_when(out, indent, finding, span_ns);
-	for (size_t i = 0; i < finding->nr_evidence; i++) {
+	for (size_t i = 0; i < finding->evidence.count; i++) {
 		char text[EVIDENCE_TEXT_SIZE] = "";
 
-		append_comparison(text, sizeof(text), &finding->evidence[i]);
+		append_comparison(text, sizeof(text), &finding->evidence.comparisons[i]);
 		print_wrapped(out, indent, i ? "          " : "evidence  ", text);
 	}
 	print_advice(out, indent, rule);
@@ -123,7 +123,7 @@ void print_diagnosis(FILE *out, const struct diagnosis *diagnosis, uint64_t span
 	for (size_t i = 0; i < diagnosis->nr_findings; i++) {
 		const struct finding *finding = &diagnosis->findings[i];
 
-		unconfirmed |= finding->unconfirmed;
+		unconfirmed |= finding->evidence.unconfirmed;
 		if (finding->rule->parent && finding->rule->parent->title)
 			continue;
 		fprintf(out, "\n%d. ", ++rank);

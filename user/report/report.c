@@ -6,6 +6,9 @@
 #include "base/units.h"
 #include "report/report.h"
 
+/* Readings of the clock can miss a change by a few percent, but not by this. */
+#define MAX_BELIEVABLE_UTILISATION 110
+
 static const struct report_format *const formats[] = { &text_format, &json_format, &csv_format };
 
 struct writing {
@@ -42,6 +45,25 @@ static int write_window(void *context, const struct window *window)
 	return check_output(writing->report->out);
 }
 
+static void warn_of_doubts(const struct report *report)
+{
+	const struct summary *summary = &report->summary;
+	const struct capture *capture = summary->capture;
+	int index = evaluator_add(summary->evaluator, "gpu_util");
+	double utilisation = evaluator_run(summary->evaluator, &summary->whole)[index].number;
+	uint64_t samples = summary_samples(summary);
+
+	/* Allow for a last sample that was cut short, and for jitter. */
+	if (report->nr_windows > 2 * samples + 1)
+		warning("--every %s is finer than the samples, so the series is interpolated",
+			duration(summary->window_ns).text);
+	else if (samples <= 1 && summary_span_ns(summary) < capture->end_ns - capture->start_ns)
+		warning("that span is finer than the samples, so its counts are interpolated");
+	if (utilisation > MAX_BELIEVABLE_UTILISATION)
+		warning("gpu_util is %s, so the GPU's clock was higher than assumed; check --gpu-mhz",
+			quantity(utilisation, "percent").text);
+}
+
 int report_write(struct report *report, const struct report_format *format)
 {
 	struct writing writing = { report, format };
@@ -56,10 +78,7 @@ int report_write(struct report *report, const struct report_format *format)
 	if (format->end(report))
 		return -1;
 	fflush(report->out);
-	/* Allow for a last sample that was cut short, and for jitter. */
-	if (report->nr_windows > 2 * summary_samples(summary) + 1)
-		warning("--every %s is finer than the samples, so the series is interpolated",
-			duration(summary->window_ns).text);
+	warn_of_doubts(report);
 	return check_output(report->out);
 }
 

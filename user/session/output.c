@@ -4,10 +4,14 @@
 #include <string.h>
 #include <sys/file.h>
 #include <sys/stat.h>
+#include <sys/statvfs.h>
 #include <unistd.h>
 
 #include "base/error.h"
 #include "session/output.h"
+
+/* About what a description and the first samples take. */
+#define MIN_FREE_BYTES 32768
 
 static bool is_stdout(const struct output *output)
 {
@@ -25,6 +29,15 @@ static int unwritable(const struct output *output)
 {
 	return fail("cannot write %s: %s; give -o a file that you can write", output->path,
 		    strerror(errno));
+}
+
+/* File systems in memory may have no size. */
+static bool is_full(const struct output *output)
+{
+	struct statvfs space;
+
+	return !fstatvfs(output->fd, &space) && space.f_blocks &&
+	       space.f_bfree * space.f_frsize < MIN_FREE_BYTES;
 }
 
 int output_open(struct output *output, const char *path)
@@ -49,12 +62,14 @@ int output_open(struct output *output, const char *path)
 		output->provisional = false;
 		return fail("another recorder is writing %s; give -o another name", path);
 	}
+	if (is_regular(output) && is_full(output))
+		return fail("cannot write %s: %s; make room, or write it elsewhere", path,
+			    strerror(ENOSPC));
 	return 0;
 }
 
 int output_begin(struct output *output)
 {
-	output->provisional = false;
 	return is_regular(output) && ftruncate(output->fd, 0) ? unwritable(output) : 0;
 }
 

@@ -5,7 +5,7 @@
 
 #include "base/macros.h"
 
-/* @provisional: we made it, and remove it again unless output_begin() is reached */
+/* @provisional: we made it, and remove it again unless the caller clears this */
 struct output {
 	const char *path;
 	int fd;

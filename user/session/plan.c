@@ -28,6 +28,18 @@ struct planner {
 	char *no_gpu;
 };
 
+/* The module would refuse it too, but only after --replace had ended another session. */
+static int check_dsu_has_room(const struct source *dsu)
+{
+	const struct counter cycles = { .config = dsu_event_by_name("cycles")->code };
+
+	if (dsu->nr_counters - (source_find(dsu, &cycles) != NULL) <= DSU_COUNTERS)
+		return 0;
+	return fail(
+		"no hardware counter is left for %s: a DSU has six, besides cycles; name fewer events",
+		dsu->counters[dsu->nr_counters - 1].label);
+}
+
 static int add_pmu_counter(struct planner *planner, const char *pmu, struct counter *counter)
 {
 	struct description *description = &planner->plan->description;
@@ -45,7 +57,9 @@ static int add_pmu_counter(struct planner *planner, const char *pmu, struct coun
 	if (dsu_is_pmu(pmu))
 		counter->bytes = dsu_event_bytes(dsu_event_by_code(counter->config),
 						 description->dsu_beat_bytes);
-	return source_find(source, counter) ? 0 : source_add_counter(source, counter);
+	if (!source_find(source, counter) && source_add_counter(source, counter))
+		return -1;
+	return dsu_is_pmu(pmu) ? check_dsu_has_room(source) : 0;
 }
 
 /* A comma between an event's slashes does not end it. */
@@ -68,7 +82,8 @@ static int add_events(struct planner *planner, const char *list)
 		char *event = allocated(strndup(list, length)), pmu[NAME_SIZE];
 		struct counter counter;
 
-		if (length)
+		/* What follows a group is a modifier; D, for pinned, is the only one that applies. */
+		if (length && strcmp(event, ":D") != 0)
 			err = pmu_parse_event(event, pmu, &counter) ||
 			      add_pmu_counter(planner, pmu, &counter);
 		free(event);

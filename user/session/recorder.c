@@ -211,6 +211,7 @@ static int begin(struct recorder *recorder)
 	struct session *session = &recorder->session;
 
 	if (session_prepare(session, &request->sampling) ||
+	    (request->command && child_check(request->command[0])) ||
 	    output_open(&recorder->output, request->output))
 		return -1;
 	block_signals(&recorder->signals);
@@ -229,20 +230,31 @@ static int begin(struct recorder *recorder)
 	recorder->writer = writer_open(recorder->output.fd, &session->plan.description);
 	if (!recorder->writer)
 		return -1;
+	recorder->output.provisional = false;
 	recorder->clock_source = description_find(&session->plan.description, SOURCE_GPU_CLOCK);
 	drain_init(&recorder->drain, session, recorder->writer);
 	progress_begin(&recorder->progress, request->duration_ns, request->command);
 	return 0;
 }
 
+/* The end of a session is no reason to stop the user's command. */
+static void await_command(struct recorder *recorder)
+{
+	while (recorder->child && sleep_until(recorder, boottime_ns() + NS_PER_S))
+		;
+}
+
 int record(const struct recording_request *request)
 {
 	struct recorder recorder = { .request = request, .output.fd = -1 };
 	bool failed = begin(&recorder) || run_loop(&recorder);
+	bool cut_off = recorder.drain.state != SOCTAP_STATE_RUNNING;
 
 	progress_clear(&recorder.progress);
 	failed = failed || finish(&recorder);
 	session_close(&recorder.session);
+	if (cut_off)
+		await_command(&recorder);
 	if (recorder.child)
 		child_terminate(recorder.child);
 	drain_free(&recorder.drain);

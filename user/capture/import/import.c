@@ -22,9 +22,9 @@ static const struct log_format *format_of_line(const char *line)
 	return NULL;
 }
 
-static bool has_long_number(const char *line)
+static bool has_long_number(const char *line, const char *end)
 {
-	for (; *line; line++) {
+	for (; line < end; line++) {
 		if (is_digit(line[0]) && is_digit(line[1]) && is_digit(line[2]))
 			return true;
 	}
@@ -41,7 +41,8 @@ static bool looks_like_dsu_row(const char *line)
 		return false;
 	if (is_digit(*line) || *line == '<')
 		return true;
-	return line + strcspn(line, BLANKS ",;") < dsu && has_long_number(line);
+	/* In a row the count comes before the name; in a sentence a year may come after it. */
+	return line + strcspn(line, BLANKS ",;") < dsu && has_long_number(line, dsu);
 }
 
 int log_skip_line(const struct log *log)

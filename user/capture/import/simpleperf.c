@@ -13,6 +13,8 @@
 
 /* Run times that grow by less than this share are lost in the rounding of the rates. */
 #define LEAST_GROWTH 0.1
+/* Seven events on six counters run for 86% of the time; a real unshared one showed 92%. */
+#define MOST_MULTIPLEXED_SHARE 0.9
 #define LONGEST_STALL_NS (250 * NS_PER_MS)
 
 /*
@@ -35,11 +37,12 @@ struct reader {
 	size_t deltas_line;
 };
 
+/* A user's own heading may begin with the same words. */
 static bool claims(const char *line)
 {
-	const char *title = strstr(line, TITLE);
+	const char *title = strstr(line, TITLE), *rest = title ? title + strlen(TITLE) : "";
 
-	return title && title[strlen(TITLE)] && strchr(":,;\t", title[strlen(TITLE)]);
+	return *rest && !rest[strspn(rest, ":,;\t")];
 }
 
 static int begin_block(struct reader *reader)
@@ -78,6 +81,20 @@ static void weigh_event(struct reader *reader, const struct event *event, double
 		reader->totals_line = reader->log->line;
 }
 
+/*
+ * Recent releases print no share, but their rate is over the event's own run
+ * time. A DSU runs all the time unless it is multiplexed.
+ */
+static void note_multiplexing(const struct reader *reader, struct event *event, uint64_t block_ns)
+{
+	struct row_sum *sum = &event->progress.block;
+	double share = sum->run_seconds / seconds(block_ns);
+
+	if (event->dsu && !reader->has_shares && sum->rows == 1 && share > 0 &&
+	    share < MOST_MULTIPLEXED_SHARE)
+		sum->missed = 1 - share;
+}
+
 static int end_block(struct reader *reader, uint64_t time_ns)
 {
 	struct tally *tally = reader->tally;
@@ -85,6 +102,9 @@ static int end_block(struct reader *reader, uint64_t time_ns)
 
 	for (size_t i = 0; last_ns && i < tally->nr_events; i++)
 		weigh_event(reader, &tally->events[i], seconds(time_ns) / seconds(last_ns) - 1);
+	for (size_t i = 0; time_ns > last_ns && i < tally->nr_events; i++)
+		note_multiplexing(reader, &tally->events[i],
+				  tally->cumulative ? time_ns : time_ns - last_ns);
 	reader->in_block = false;
 	reader->longest_ns = MAX(reader->longest_ns, time_ns - last_ns);
 	return tally_end_block(tally, time_ns);

@@ -121,14 +121,24 @@ static int add_to_event(struct tally *tally, struct event *event, const struct r
 	return 0;
 }
 
+/* Whether an unknown name on the last line is only what is left of one. */
+static bool is_cut_name(const struct tally *tally, const char *name)
+{
+	bool begins_another = false;
+
+	for (size_t i = 0; i < tally->nr_events; i++)
+		begins_another |= text_starts_with(tally->events[i].label, name) &&
+				  strchr(tally->events[i].label, '/');
+	return tally->log->unended && (tally->progress.blocks || begins_another);
+}
+
 int tally_add_row(struct tally *tally, const struct row *row)
 {
 	struct event *event = find_event(tally, row->event);
 
 	if (event)
 		return add_to_event(tally, event, row);
-	if (tally->log->unended && tally->progress.blocks) {
-		/* What is left of a name. */
+	if (is_cut_name(tally, row->event)) {
 		tally->progress.cut = true;
 		return 0;
 	}
