@@ -205,6 +205,7 @@ static void end_running(enum soctap_state state)
 	WRITE_ONCE(session->state, state);
 	close_sources(session, session->nr_sources);
 	soctap_ring_end(&session->marks);
+	soctap_tick_flush(&session->tick);
 	soctap_session_put(session);
 }
 

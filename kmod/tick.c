@@ -156,7 +156,7 @@ void soctap_tick_start(struct soctap_tick *tick, struct soctap_source *const *so
 	call_at_home(tick, start_here);
 }
 
-static void disarm(struct soctap_tick *tick)
+void soctap_tick_stop(struct soctap_tick *tick)
 {
 	mutex_lock(&tick->lock);
 	if (tick->armed) {
@@ -177,7 +177,7 @@ static void count_sleep_edge(struct soctap_tick *tick)
 
 void soctap_tick_suspend(struct soctap_tick *tick)
 {
-	disarm(tick);
+	soctap_tick_stop(tick);
 	count_sleep_edge(tick);
 }
 
@@ -199,9 +199,8 @@ void soctap_tick_resume(struct soctap_tick *tick)
 	mutex_unlock(&tick->lock);
 }
 
-void soctap_tick_stop(struct soctap_tick *tick)
+void soctap_tick_flush(struct soctap_tick *tick)
 {
-	disarm(tick);
 	irq_work_sync(&tick->kick);
 	cancel_work_sync(&tick->upkeep);
 }

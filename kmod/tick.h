@@ -42,6 +42,8 @@ void soctap_tick_suspend(struct soctap_tick *tick);
 void soctap_tick_resume(struct soctap_tick *tick);
 /* Ends with one last tick, so that the totals reach to the end. */
 void soctap_tick_stop(struct soctap_tick *tick);
+/* Waits until a stopped tick may be freed, which takes an RCU grace period on PREEMPT_RT. */
+void soctap_tick_flush(struct soctap_tick *tick);
 
 u32 soctap_tick_period_us(const struct soctap_tick *tick);
 

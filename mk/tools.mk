@@ -17,8 +17,9 @@ SANITIZE := -fsanitize=address,undefined -fno-sanitize-recover=all
 ARM64_CC := aarch64-linux-gnu-gcc
 SYSROOT := build/cache/sysroot
 ARM64_INCLUDES := -isystem $(SYSROOT)/usr/include -isystem $(SYSROOT)/usr/include/libnl3
-# The linker warns about name look-ups in libnl, which soctap never calls.
-ARM64_LIBS := -static -L$(SYSROOT)/lib/aarch64-linux-gnu \
+# libnl refers to name look-ups, which cannot be static and which soctap never reaches.
+NO_LOOKUPS := $(foreach name,getaddrinfo getprotobyname getprotobynumber,-Wl,--defsym=$(name)=abort)
+ARM64_LIBS := -static $(NO_LOOKUPS) -L$(SYSROOT)/lib/aarch64-linux-gnu \
 	-L$(SYSROOT)/usr/lib/aarch64-linux-gnu -lnl-genl-3 -lnl-3 -ljansson -lz -lutf8proc -lm -pthread
 
 # $(call objects,VARIANT,SOURCES)

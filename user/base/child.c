@@ -23,7 +23,7 @@ static int cannot_run(const char *program, int error)
 
 int child_check(const char *program)
 {
-	const char *folders = getenv("PATH") ? getenv("PATH") : _PATH_DEFPATH;
+	const char *folders = getenv("PATH") ?: _PATH_DEFPATH;
 	char path[PATH_MAX];
 
 	if (strchr(program, '/'))
