@@ -71,7 +71,7 @@ static int create_rings(struct soctap_session *session, u32 span_ms, struct soct
 		tick_bytes += soctap_source_record_size(session->sources[i]);
 	/* Each ring is rounded up to whole pages. */
 	spent = soctap_ring_bytes(&session->marks) + session->nr_sources * PAGE_SIZE;
-	slots = (ring_budget - min(spent, ring_budget)) / tick_bytes;
+	slots = (ring_budget - min(spent, ring_budget)) / max_t(size_t, tick_bytes, 1);
 	if (slots <= MIN_CAPACITY)
 		return soctap_refuse(error, -ENOBUFS,
 				     "too many counters for the rings; load with a larger ring_kb");

@@ -3,6 +3,7 @@
 
 FAKE_SOURCES := $(shell find tests/fakes -type f)
 source_of = build/cache/source-$(if $(filter 6.12,$(1)),6.12,6.1)
+fakes_with = $(wildcard tests/fakes/*) $(call source_of,$(1))/drivers/perf/arm_dsu_pmu.c
 
 # A link into the cache. The stamp is its age, so that a new download rebuilds.
 build/cache/%/stamp: tools/fetch
@@ -17,6 +18,5 @@ build/guest/%/soctap/modules.order: $(MODULE_SOURCES) build/cache/kernel-%/stamp
 .SECONDEXPANSION:
 build/guest/%/fakes/modules.order: $(FAKE_SOURCES) build/cache/kernel-%/stamp \
 				   $$(call source_of,$$*)/stamp
-	$(call kbuild,build/cache/kernel-$*/build,$(@D),$(wildcard tests/fakes/*) \
-		$(call source_of,$*)/drivers/perf/arm_dsu_pmu.c,$(ARM64_FLAGS))
+	$(call kbuild,build/cache/kernel-$*/build,$(@D),$(call fakes_with,$*),$(ARM64_FLAGS))
 	touch $@

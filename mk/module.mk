@@ -13,7 +13,17 @@ endef
 
 ARM64_FLAGS := ARCH=arm64 CROSS_COMPILE=aarch64-linux-gnu-
 KDIR ?= /lib/modules/$(shell uname -r)/build
-KDIR_IS_ARM64 = $(shell grep -sx CONFIG_ARM64=y $(KDIR)/.config $(KDIR)/include/config/auto.conf)
+KDIR_IS_ARM64 = $(call has_option,$(KDIR),ARM64)
+
+# $(call has_option,KDIR,OPTION)
+has_option = $(shell grep -sx CONFIG_$(2)=y $(1)/.config $(1)/include/config/auto.conf)
+
+# $(call clang_flags,KDIR,LLVM). Debian's headers set CC whatever LLVM says, and a tree
+# that was configured for GCC would give Clang options that it lacks.
+clang_flags = LLVM=$(2) CC=$(filter %/,$(2))clang$(filter -%,$(2)) \
+	$(if $(call has_option,$(1),CC_IS_GCC),$(GCC_TREE_FOR_CLANG))
+GCC_TREE_FOR_CLANG := CONFIG_CC_IS_GCC= CONFIG_CC_IS_CLANG=y CONFIG_INIT_STACK_ALL_ZERO= \
+	CONFIG_GCC_VERSION=0 CONFIG_ZERO_CALL_USED_REGS= CONFIG_CC_IMPLICIT_FALLTHROUGH=-Wimplicit-fallthrough
 
 .PHONY: module
 module:
@@ -21,5 +31,6 @@ module:
 		echo "$(KDIR) is not a kernel tree: run make module KDIR=PATH" >&2; exit 1; }
 	rm -rf build/module
 	$(call kbuild,$(KDIR),build/module,Kbuild kmod,$(if $(KDIR_IS_ARM64),\
-		ARCH=$(or $(ARCH),arm64) CROSS_COMPILE=$(or $(CROSS_COMPILE),aarch64-linux-gnu-)))
+		ARCH=$(or $(ARCH),arm64) CROSS_COMPILE=$(or $(CROSS_COMPILE),aarch64-linux-gnu-)) \
+		$(if $(LLVM),$(if $(filter command line,$(origin CC)),,$(call clang_flags,$(KDIR),$(LLVM)))))
 	@echo "built build/module/soctap.ko"

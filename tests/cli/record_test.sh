@@ -23,6 +23,20 @@ test_the_gpu_clock_follows_the_games_phases() {
 	done
 }
 
+test_a_terminal_gets_one_live_line_and_no_capture() {
+	in_guest --icount <<-'EOF'
+		soctap record -i 10ms -d 3s 2>/dev/tty1 &
+		sleep 2.5
+		cp /dev/vcs1 during
+		wait $!
+		cp /dev/vcs1 after
+		try binary soctap record -o /dev/tty1
+	EOF
+	has during '^soctap: recorded 2 s of 3 s: [0-9]+ samples, 0 lost, [0-9.]+ kB *$'
+	has after '^soctap: wrote capture.soctap'
+	ended binary 2 'does not belong on a terminal'
+}
+
 test_one_source_alone_is_recorded_with_a_warning() {
 	in_guest --icount --scenario steady <<-'EOF'
 		rmmod arm_dsu_pmu

@@ -186,10 +186,10 @@ static int text_end(struct report *report)
 	print_gaps(report->out, description, whole);
 	print_figures(report);
 	print_nulls(report);
-	print_counters(report->out, description, whole, !*gpu_set(description->gpu.id));
-	print_instances(report->out, description, whole);
 	if (description_find(description, SOURCE_MALI) >= 0)
 		print_diagnosis(report->out, &report->diagnosis, summary_span_ns(&report->summary));
+	print_counters(report->out, description, whole, !*gpu_set(description->gpu.id));
+	print_instances(report->out, description, whole);
 	return print_marks(report);
 }
 
