@@ -48,6 +48,15 @@ int description_find(const struct description *description, enum source_kind kin
 	return -1;
 }
 
+int description_find_named(const struct description *description, const char *name)
+{
+	for (size_t i = 0; i < description->nr_sources; i++) {
+		if (!strcmp(description->sources[i].name, name))
+			return (int)i;
+	}
+	return -1;
+}
+
 const struct counter *source_find(const struct source *source, const struct counter *like)
 {
 	for (size_t i = 0; i < source->nr_counters; i++) {

@@ -102,6 +102,8 @@ int source_add_counter(struct source *source, const struct counter *counter);
 
 /* The index of the first source of a kind, or -1. */
 int description_find(const struct description *description, enum source_kind kind);
+/* The index of the source of a name, or -1. */
+int description_find_named(const struct description *description, const char *name);
 /* The counter that counts the same thing as @like, or NULL. */
 const struct counter *source_find(const struct source *source, const struct counter *like);
 

@@ -229,3 +229,11 @@ const struct value *evaluator_run(struct evaluator *evaluator, const struct wind
 		evaluator->values[i] = evaluate(evaluator, &evaluator->nodes[i], window);
 	return evaluator->values;
 }
+
+struct value evaluator_value(struct evaluator *evaluator, const char *name,
+			     const struct window *window)
+{
+	int index = evaluator_add(evaluator, name);
+
+	return index < 0 ? null_value("no such metric") : evaluator_run(evaluator, window)[index];
+}

@@ -18,5 +18,8 @@ void evaluator_free(struct evaluator *evaluator);
 int evaluator_add(struct evaluator *evaluator, const char *name);
 /* The values stay good until the next call of either. */
 const struct value *evaluator_run(struct evaluator *evaluator, const struct window *window);
+/* Both at once, for a metric that the tables are known to have. */
+struct value evaluator_value(struct evaluator *evaluator, const char *name,
+			     const struct window *window);
 
 #endif

@@ -49,8 +49,8 @@ static void warn_of_doubts(const struct report *report)
 {
 	const struct summary *summary = &report->summary;
 	const struct capture *capture = summary->capture;
-	int index = evaluator_add(summary->evaluator, "gpu_util");
-	double utilisation = evaluator_run(summary->evaluator, &summary->whole)[index].number;
+	double utilisation =
+		evaluator_value(summary->evaluator, "gpu_util", &summary->whole).number;
 	uint64_t samples = summary_samples(summary);
 
 	/* Allow for a last sample that was cut short, and for jitter. */

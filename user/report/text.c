@@ -66,16 +66,15 @@ static void print_span(const struct report *report)
 static void print_dsu(const struct report *report)
 {
 	const struct summary *summary = &report->summary;
-	int index = evaluator_add(summary->evaluator, "cpu_beats_per_line");
-	int bus = evaluator_add(summary->evaluator, "cpu_bus_bw");
-	const struct value *values = evaluator_run(summary->evaluator, &summary->whole);
+	struct value beats = evaluator_value(summary->evaluator, "cpu_beats_per_line",
+					     &summary->whole);
 
-	if (is_null(values[bus]))
+	if (is_null(evaluator_value(summary->evaluator, "cpu_bus_bw", &summary->whole)))
 		return;
 	fprintf(report->out, "dsu      %" PRIu32 " B a beat", summary->settings.beat_bytes);
-	if (!is_null(values[index]))
+	if (!is_null(beats))
 		fprintf(report->out, "; %s beats a cache line, where that width expects %g",
-			quantity(values[index].number, "ratio").text,
+			quantity(beats.number, "ratio").text,
 			(double)DSU_LINE_BYTES / summary->settings.beat_bytes);
 	fputc('\n', report->out);
 }

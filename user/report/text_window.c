@@ -152,8 +152,7 @@ void print_window(FILE *out, const struct description *description, const struct
 	selection_add_headline(&headline);
 	for (size_t i = 0; i < headline.count; i++) {
 		const char *name = headline.names[i];
-		int index = evaluator_add(evaluator, name);
-		struct value value = evaluator_run(evaluator, window)[index];
+		struct value value = evaluator_value(evaluator, name, window);
 
 		if (!is_null(value))
 			fprintf(out, "%-*s %18s\n", NAME_WIDTH, name,

@@ -43,12 +43,9 @@ static int check_dsu_has_room(const struct source *dsu)
 static int add_pmu_counter(struct planner *planner, const char *pmu, struct counter *counter)
 {
 	struct description *description = &planner->plan->description;
-	struct source *source = NULL;
+	int index = description_find_named(description, pmu);
+	struct source *source = index < 0 ? NULL : &description->sources[index];
 
-	for (size_t i = 0; i < description->nr_sources; i++) {
-		if (!strcmp(description->sources[i].name, pmu))
-			source = &description->sources[i];
-	}
 	if (!source)
 		source = description_add_source(description, SOURCE_PMU, pmu,
 						planner->request->interval_ns);

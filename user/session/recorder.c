@@ -116,6 +116,7 @@ static bool sleep_until(struct recorder *recorder, uint64_t wake_ns)
 
 static int run_loop(struct recorder *recorder)
 {
+	const struct source *sources = recorder->session.plan.description.sources;
 	const uint64_t duration_ns = recorder->request->duration_ns;
 	const uint64_t deadline_ns = duration_ns ? recorder->start_ns + duration_ns : UINT64_MAX;
 	struct schedule saves = { drain_period_ns(&recorder->drain), 0 },
@@ -123,10 +124,7 @@ static int run_loop(struct recorder *recorder)
 	struct schedule readings = { 0, UINT64_MAX };
 
 	if (recorder->clock_source >= 0)
-		readings = (struct schedule){ recorder->session.plan.description
-						      .sources[recorder->clock_source]
-						      .interval_ns,
-					      0 };
+		readings = (struct schedule){ sources[recorder->clock_source].interval_ns, 0 };
 	if (!recorder->session.owned)
 		recorder->drain.until_ns = deadline_ns;
 	do {
@@ -188,9 +186,8 @@ static void tell_outcome(struct recorder *recorder, enum soctap_state ended_by)
 }
 
 /* The file is closed whole even if the GPU's part broke off. */
-static int finish(struct recorder *recorder)
+static int finish(struct recorder *recorder, enum soctap_state ended_by)
 {
-	enum soctap_state ended_by = recorder->drain.state;
 	int stop_failed;
 
 	recorder->end_ns = boottime_ns();
@@ -248,12 +245,12 @@ int record(const struct recording_request *request)
 {
 	struct recorder recorder = { .request = request, .output.fd = -1 };
 	bool failed = begin(&recorder) || run_loop(&recorder);
-	bool cut_off = recorder.drain.state != SOCTAP_STATE_RUNNING;
+	enum soctap_state ended_by = recorder.drain.state;
 
 	progress_clear(&recorder.progress);
-	failed = failed || finish(&recorder);
+	failed = failed || finish(&recorder, ended_by);
 	session_close(&recorder.session);
-	if (cut_off)
+	if (ended_by != SOCTAP_STATE_RUNNING)
 		await_command(&recorder);
 	if (recorder.child)
 		child_terminate(recorder.child);

@@ -1,6 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
 #include <errno.h>
-#include <string.h>
 
 #include "base/error.h"
 #include "base/units.h"
@@ -17,15 +16,6 @@ int session_prepare(struct session *session, const struct sampling_request *requ
 	return module_open(&session->module) ? -1 : plan_make(&session->plan, request);
 }
 
-static int find_ring(const struct description *running, const struct source *wanted)
-{
-	for (size_t i = 0; i < running->nr_sources; i++) {
-		if (!strcmp(running->sources[i].name, wanted->name))
-			return (int)i;
-	}
-	return fail("does not sample %s", wanted->name);
-}
-
 /* Finds the plan's counters in the session, or fails with what the session lacks. */
 static int match(struct session *session)
 {
@@ -37,10 +27,10 @@ static int match(struct session *session)
 	session->nr_rings = 0;
 	for (size_t i = 0; i < wanted->nr_sources && wanted->sources[i].kind <= SOURCE_MALI; i++) {
 		const struct source *source = &wanted->sources[i];
-		int ring = find_ring(running, source);
+		int ring = description_find_named(running, source->name);
 
 		if (ring < 0)
-			return -1;
+			return fail("does not sample %s", source->name);
 		for (size_t j = 0; j < source->nr_counters; j++) {
 			const struct counter *counter = &source->counters[j];
 			const struct counter *found = source_find(&running->sources[ring], counter);
