@@ -1,7 +1,8 @@
 # SPDX-License-Identifier: GPL-2.0
 # The soctap tool: for this machine, static for arm64, and with sanitizers for tests.
 
-USER_SOURCES := $(sort $(shell find user -name '*.c'))
+ALL_SOURCES := $(sort $(shell find user -name '*.c'))
+USER_SOURCES := $(filter-out user/sim/% user/opencl/%,$(ALL_SOURCES))
 LIBRARY_SOURCES := $(filter-out user/cli/%,$(USER_SOURCES))
 PACKAGES := libnl-genl-3.0 jansson zlib libutf8proc
 
@@ -56,6 +57,6 @@ define embeds
 $(foreach variant,host sanitized arm64,$(call objects,$(variant),$(1))): \
 	$(shell sed -n 's/^EMBED_TEXT(.*"\(.*\)");/\1/p' $(1))
 endef
-$(foreach source,$(shell grep -l '^EMBED_TEXT' $(USER_SOURCES)),$(eval $(call embeds,$(source))))
+$(foreach source,$(shell grep -l '^EMBED_TEXT' $(ALL_SOURCES)),$(eval $(call embeds,$(source))))
 
 -include $(shell find build/objects -name '*.d' 2>/dev/null)

@@ -1,0 +1,85 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* One launch of an OpenCL kernel, as docs/manifest.md describes it. */
+#ifndef WORKLOAD_MANIFEST_H
+#define WORKLOAD_MANIFEST_H
+
+#include "workload/contents.h"
+
+#define DIMENSIONS 3
+
+enum argument_kind {
+	ARGUMENT_VALUE, /* a scalar, a vector or a structure */
+	ARGUMENT_BUFFER,
+	ARGUMENT_LOCAL,
+	ARGUMENT_IMAGE,
+	ARGUMENT_SAMPLER,
+};
+
+enum image_shape {
+	IMAGE_1D,
+	IMAGE_1D_BUFFER,
+	IMAGE_1D_ARRAY,
+	IMAGE_2D,
+	IMAGE_2D_ARRAY,
+	IMAGE_3D,
+};
+
+/* The texels are the argument's contents, row by row, with no padding. */
+struct image {
+	enum image_shape shape;
+	uint64_t size[DIMENSIONS]; /* 1 where unused; an array's length follows the last size */
+	unsigned int channels; /* 1, 2 or 4 */
+	bool normalized; /* integers that read as 0 to 1, or -1 to 1 */
+};
+
+/* A sampler has the bits of OpenCL C's CLK_ constants, as clang defines them. */
+enum sampler_bits {
+	SAMPLER_NORMALIZED = 0x1,
+	SAMPLER_CLAMP_TO_EDGE = 0x2,
+	SAMPLER_CLAMP = 0x4,
+	SAMPLER_REPEAT = 0x6,
+	SAMPLER_MIRRORED_REPEAT = 0x8,
+	SAMPLER_ADDRESS_MASK = 0xe,
+	SAMPLER_NEAREST = 0x10,
+	SAMPLER_LINEAR = 0x20,
+};
+
+struct argument {
+	enum argument_kind kind;
+	uint64_t bytes; /* of the value, the buffer, the image or the local memory */
+	/* A value, laid out as OpenCL C does. @width is 0 for a structure, which has no @type. */
+	uint8_t *value;
+	enum scalar_type type;
+	unsigned int width;
+	/* A buffer or an image. A buffer of no elements is a null pointer. */
+	struct contents contents;
+	struct image image;
+	unsigned int sampler;
+};
+
+struct manifest {
+	char *path;
+	char *source; /* absolute */
+	char *kernel;
+	/*
+	 * Build options, one word each, all from the allowed list: "-DNAME=VALUE",
+	 * "-UNAME", "-I/absolute/folder", "-cl-...", "-w" and "-Werror".
+	 */
+	char **options;
+	size_t option_count;
+	unsigned int dimensions;
+	/* Unused dimensions have size 1 and offset 0. Without @has_local, @local is all 0. */
+	uint64_t global[DIMENSIONS], local[DIMENSIONS], offset[DIMENSIONS];
+	bool has_local;
+	struct argument *arguments;
+	size_t argument_count;
+};
+
+/* A failure names the file and the field. Call manifest_free() either way. */
+int manifest_read(struct manifest *manifest, const char *path);
+void manifest_free(struct manifest *manifest);
+
+/* Checks and appends the build options in @text. Folders are relative to @folder. */
+int manifest_add_options(struct manifest *manifest, const char *text, const char *folder);
+
+#endif
