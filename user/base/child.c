@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 #include <errno.h>
+#include <libgen.h>
 #include <paths.h>
 #include <signal.h>
 #include <spawn.h>
@@ -9,10 +10,10 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include "base/alloc.h"
 #include "base/child.h"
 #include "base/error.h"
 
-#define SHELL_SIGNAL_BASE 128
 #define GRACE_POLLS 200
 #define GRACE_POLL_US 10000
 
@@ -41,11 +42,12 @@ int child_check(const char *program)
 	}
 }
 
-pid_t child_start(char *const *argv)
+/* Returns an errno. */
+static int spawn(pid_t *pid, const char *program, char *const *argv,
+		 const posix_spawn_file_actions_t *actions)
 {
 	posix_spawnattr_t attributes;
 	sigset_t signals;
-	pid_t pid;
 	int err;
 
 	posix_spawnattr_init(&attributes);
@@ -55,9 +57,55 @@ pid_t child_start(char *const *argv)
 	sigaddset(&signals, SIGPIPE);
 	sigaddset(&signals, SIGXFSZ);
 	posix_spawnattr_setsigdefault(&attributes, &signals);
-	err = posix_spawnp(&pid, argv[0], NULL, &attributes, argv, environ);
+	err = posix_spawnp(pid, program, actions, &attributes, argv, environ);
 	posix_spawnattr_destroy(&attributes);
+	return err;
+}
+
+pid_t child_start(char *const *argv)
+{
+	pid_t pid;
+	int err = spawn(&pid, argv[0], argv, NULL);
+
 	return err ? cannot_run(argv[0], err) : pid;
+}
+
+pid_t child_start_sibling(char *const *argv, int input, int output)
+{
+	posix_spawn_file_actions_t actions;
+	char self[PATH_MAX] = "", *path;
+	pid_t pid;
+	int err;
+
+	if (readlink("/proc/self/exe", self, sizeof(self) - 1) < 0)
+		return fail("cannot find %s without /proc/self/exe: %s", argv[0], strerror(errno));
+	path = xasprintf("%s/%s", dirname(self), argv[0]);
+	posix_spawn_file_actions_init(&actions);
+	if (input >= 0)
+		posix_spawn_file_actions_adddup2(&actions, input, STDIN_FILENO);
+	if (output >= 0)
+		posix_spawn_file_actions_adddup2(&actions, output, STDOUT_FILENO);
+	err = spawn(&pid, path, argv, &actions);
+	if (err)
+		pid = fail("cannot run %s: %s; build it with make, and keep it beside soctap", path,
+			   strerror(err));
+	posix_spawn_file_actions_destroy(&actions);
+	free(path);
+	return pid;
+}
+
+static int shell_status(int raw)
+{
+	return WIFEXITED(raw) ? WEXITSTATUS(raw) : SHELL_SIGNAL_BASE + WTERMSIG(raw);
+}
+
+int child_wait(pid_t pid)
+{
+	int raw;
+
+	if (TEMP_FAILURE_RETRY(waitpid(pid, &raw, 0)) != pid)
+		return fail("cannot wait for process %d: %s", pid, strerror(errno));
+	return shell_status(raw);
 }
 
 bool child_ended(pid_t pid, int *status)
@@ -66,7 +114,7 @@ bool child_ended(pid_t pid, int *status)
 
 	if (waitpid(pid, &raw, WNOHANG) != pid)
 		return false;
-	*status = WIFEXITED(raw) ? WEXITSTATUS(raw) : SHELL_SIGNAL_BASE + WTERMSIG(raw);
+	*status = shell_status(raw);
 	return true;
 }
 

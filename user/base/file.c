@@ -10,6 +10,9 @@
 #include "base/alloc.h"
 #include "base/error.h"
 #include "base/file.h"
+#include "base/text.h"
+
+#define BYTE_ORDER_MARK "\xef\xbb\xbf"
 
 bool file_read_text(char *text, size_t size, const char *path_format, ...)
 {
@@ -44,6 +47,33 @@ bool file_write_all(int fd, const void *data, size_t size)
 		size -= (size_t)written;
 	}
 	return true;
+}
+
+char *file_read_whole(const char *path, size_t limit)
+{
+	FILE *file = fopen(path, "re");
+	char *all, *text = NULL;
+	size_t length;
+
+	if (!file) {
+		error_set("cannot open %s: %s", path, strerror(errno));
+		return NULL;
+	}
+	all = xcalloc(limit + 1, 1);
+	length = fread(all, 1, limit + 1, file);
+	if (ferror(file))
+		error_set("cannot read %s: %s", path, strerror(errno));
+	else if (length > limit)
+		error_set("%s: larger than the limit of %zu bytes", path, limit);
+	else if (strlen(all) != length)
+		error_set("%s: not UTF-8 text; save it as UTF-8", path);
+	else
+		text = xstrdup(all + (text_starts_with(all, BYTE_ORDER_MARK) ?
+					      strlen(BYTE_ORDER_MARK) :
+					      0));
+	fclose(file);
+	free(all);
+	return text;
 }
 
 int file_temporary(void)

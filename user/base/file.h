@@ -10,6 +10,9 @@
 __printf(3, 4) bool file_read_text(char *text, size_t size, const char *path_format, ...);
 bool file_write_all(int fd, const void *data, size_t size);
 
+/* All of a text file of at most @limit bytes, less a byte order mark. A failure names @path. */
+char *file_read_whole(const char *path, size_t limit);
+
 /* An open file in $TMPDIR that has no name. */
 int file_temporary(void);
 

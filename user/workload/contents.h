@@ -40,4 +40,10 @@ uint64_t contents_element(const struct contents *contents, uint64_t index);
 /* Writes @count elements from element @first on, little-endian. */
 void contents_fill(const struct contents *contents, uint64_t first, uint64_t count, void *out);
 
+/* Whether the elements are known to be all the same. */
+static inline bool contents_are_uniform(const struct contents *contents)
+{
+	return contents->fill == FILL_ZERO || contents->fill == FILL_CONSTANT;
+}
+
 #endif

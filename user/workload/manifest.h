@@ -81,5 +81,7 @@ void manifest_free(struct manifest *manifest);
 
 /* Checks and appends the build options in @text. Folders are relative to @folder. */
 int manifest_add_options(struct manifest *manifest, const char *text, const char *folder);
+/* Whether the options allow a global size that is not a multiple of the local size. */
+bool manifest_allows_partial_groups(const struct manifest *manifest);
 
 #endif

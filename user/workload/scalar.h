@@ -27,4 +27,10 @@ bool scalar_is_signed(enum scalar_type type);
 /* Reads "float" or "float4"; @width is 1 for a scalar. It sets no error message. */
 bool scalar_parse(const char *name, enum scalar_type *type, unsigned int *width);
 
+/* The scalars that a vector has room for. */
+static inline unsigned int padded_width(unsigned int width)
+{
+	return width == 3 ? 4 : width;
+}
+
 #endif
