@@ -20,7 +20,8 @@ struct command {
 	int (*run)(int argc, char **argv);
 };
 
-extern const struct command record_command, report_command, list_command, status_command;
+extern const struct command record_command, report_command, list_command, status_command,
+	run_command;
 
 #define OPTIONS_END 0
 

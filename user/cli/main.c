@@ -6,10 +6,7 @@
 #include "cli/command.h"
 
 static const struct command *const commands[] = {
-	&record_command,
-	&report_command,
-	&status_command,
-	&list_command,
+	&record_command, &report_command, &status_command, &list_command, &run_command,
 };
 
 static void print_usage(FILE *out)
@@ -27,7 +24,7 @@ static bool is_help(const char *argument)
 	return !strcmp(argument, "--help") || !strcmp(argument, "-h");
 }
 
-static int run_command(const struct command *command, int argc, char **argv)
+static int dispatch(const struct command *command, int argc, char **argv)
 {
 	for (int i = 1; i < argc && strcmp(argv[i], "--") != 0; i++) {
 		if (is_help(argv[i])) {
@@ -50,7 +47,7 @@ static int run(int argc, char **argv)
 	}
 	for (size_t i = 0; i < ARRAY_SIZE(commands); i++) {
 		if (!strcmp(argv[1], commands[i]->name))
-			return run_command(commands[i], argc - 1, argv + 1);
+			return dispatch(commands[i], argc - 1, argv + 1);
 	}
 	return fail_usage("unknown command '%s'; see soctap --help", argv[1]);
 }

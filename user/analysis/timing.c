@@ -1,0 +1,34 @@
+// SPDX-License-Identifier: GPL-2.0
+#include <math.h>
+#include <stdlib.h>
+
+#include "analysis/timing.h"
+
+static int ascending(const void *left, const void *right)
+{
+	uint64_t a = *(const uint64_t *)left, b = *(const uint64_t *)right;
+
+	return (a > b) - (a < b);
+}
+
+/* Between the two nearest ranks, in proportion. */
+static double quantile(const uint64_t *sorted, uint32_t count, double fraction)
+{
+	double rank = fraction * (count - 1);
+	uint64_t below = sorted[(size_t)floor(rank)], above = sorted[(size_t)ceil(rank)];
+
+	return (double)below + (rank - floor(rank)) * (double)(above - below);
+}
+
+void timing_summarise(struct timing *timing, uint64_t *ns, uint32_t count)
+{
+	double range;
+
+	qsort(ns, count, sizeof(*ns), ascending);
+	range = quantile(ns, count, 0.75) - quantile(ns, count, 0.25);
+	timing->repeats = count;
+	timing->min_ns = (double)ns[0];
+	timing->max_ns = (double)ns[count - 1];
+	timing->median_ns = quantile(ns, count, 0.5);
+	timing->spread_pct = timing->median_ns > 0 ? 100 * range / timing->median_ns : NAN;
+}

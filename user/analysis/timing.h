@@ -1,0 +1,20 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* How long a kernel's launches took on a device. */
+#ifndef ANALYSIS_TIMING_H
+#define ANALYSIS_TIMING_H
+
+#include "base/macros.h"
+
+struct timing {
+	const char *kernel, *device, *platform, *driver;
+	uint32_t warmup, repeats;
+	bool restoring;
+	uint64_t restored_bytes; /* before each launch */
+	double median_ns, min_ns, max_ns;
+	double spread_pct; /* the interquartile range over the median; NaN if that is 0 */
+};
+
+/* Sorts @ns, of which there is at least one. */
+void timing_summarise(struct timing *timing, uint64_t *ns, uint32_t count);
+
+#endif

@@ -1,0 +1,185 @@
+// SPDX-License-Identifier: GPL-2.0
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/alloc.h"
+#include "base/units.h"
+#include "cli/command.h"
+#include "report/timing.h"
+#include "session/launch.h"
+
+#define DEFAULT_WARMUP 3
+#define DEFAULT_REPEATS 31
+#define MAX_LAUNCHES 1000000
+
+struct save {
+	uint32_t index;
+	const char *path;
+};
+
+struct arguments {
+	const char *manifest, *device;
+	struct launch_plan plan;
+	void (*print)(FILE *out, const struct timing *timing);
+	struct save *saves;
+	size_t save_count;
+};
+
+enum {
+	DEVICE = 256,
+	WARMUP,
+	REPEATS,
+	FORMAT,
+	SAVE,
+	NO_RESTORE
+};
+
+static const struct option options[] = {
+	{ "device", required_argument, NULL, DEVICE },
+	{ "warmup", required_argument, NULL, WARMUP },
+	{ "repeats", required_argument, NULL, REPEATS },
+	{ "format", required_argument, NULL, FORMAT },
+	{ "save", required_argument, NULL, SAVE },
+	{ "no-restore", no_argument, NULL, NO_RESTORE },
+	{ 0 },
+};
+
+static int parse_launches(const char *option, const char *text, uint32_t min, uint32_t *count)
+{
+	uint64_t value;
+
+	if (!parse_u64(text, &value) || value < min || value > MAX_LAUNCHES)
+		return fail_usage("%s takes %u to %d, not '%s'", option, min, MAX_LAUNCHES, text);
+	*count = (uint32_t)value;
+	return 0;
+}
+
+static int parse_format(struct arguments *arguments, const char *text)
+{
+	if (strcmp(text, "text") != 0 && strcmp(text, "json") != 0)
+		return fail_usage("--format takes text or json, not '%s'", text);
+	arguments->print = strcmp(text, "json") != 0 ? print_timing_text : print_timing_json;
+	return 0;
+}
+
+static int parse_save(struct arguments *arguments, const char *text)
+{
+	const char *equals = strchr(text, '=');
+	char *number = allocated(strndup(text, strcspn(text, "=")));
+	uint64_t index;
+	bool valid = parse_u64(number, &index) && index <= UINT32_MAX;
+
+	free(number);
+	if (!valid || !equals || !equals[1])
+		return fail_usage("--save takes N=FILE, such as 0=out.bin, not '%s'", text);
+	arguments->saves = array_grow(arguments->saves, arguments->save_count, sizeof(struct save));
+	arguments->saves[arguments->save_count++] = (struct save){ (uint32_t)index, equals + 1 };
+	return 0;
+}
+
+static int take_option(struct arguments *arguments, int option)
+{
+	switch (option) {
+	case DEVICE:
+		arguments->device = optarg;
+		return 0;
+	case WARMUP:
+		return parse_launches("--warmup", optarg, 0, &arguments->plan.warmup);
+	case REPEATS:
+		return parse_launches("--repeats", optarg, 1, &arguments->plan.repeats);
+	case FORMAT:
+		return parse_format(arguments, optarg);
+	case SAVE:
+		return parse_save(arguments, optarg);
+	case NO_RESTORE:
+		arguments->plan.restore = false;
+		return 0;
+	default:
+		return -1;
+	}
+}
+
+static int parse_arguments(struct arguments *arguments, int argc, char **argv)
+{
+	int option;
+
+	while ((option = next_option(argc, argv, ":", options)) != OPTIONS_END) {
+		if (take_option(arguments, option))
+			return -1;
+	}
+	if (optind == argc)
+		return fail_usage("name a manifest; see soctap run --help");
+	arguments->manifest = argv[optind++];
+	return expect_no_more(argc, argv);
+}
+
+static int check_saves(const struct arguments *arguments, const struct manifest *manifest)
+{
+	for (size_t i = 0; i < arguments->save_count; i++) {
+		uint32_t index = arguments->saves[i].index;
+
+		if (index >= manifest->argument_count || !manifest->arguments[index].contents.count)
+			return fail_usage(
+				"--save: %s has no buffer or image at args[%u], counting from 0",
+				manifest->path, index);
+	}
+	return 0;
+}
+
+static int measure(const struct arguments *arguments, const struct launch *launch)
+{
+	struct timing timing;
+
+	if (launch_measure(launch, &arguments->plan, &timing))
+		return -1;
+	for (size_t i = 0; i < arguments->save_count; i++) {
+		if (launch_save(launch, arguments->saves[i].index, arguments->saves[i].path))
+			return -1;
+	}
+	arguments->print(stdout, &timing);
+	return 0;
+}
+
+static int run_manifest(const struct arguments *arguments, const struct manifest *manifest)
+{
+	struct launch launch = { 0 };
+	struct runner runner;
+	bool failed = runner_open(&runner, arguments->device) ||
+		      launch_prepare(&launch, &runner, manifest) || measure(arguments, &launch);
+
+	launch_free(&launch);
+	runner_close(&runner);
+	return failed ? -1 : 0;
+}
+
+static int run_run(int argc, char **argv)
+{
+	struct arguments arguments = {
+		.plan = { .warmup = DEFAULT_WARMUP, .repeats = DEFAULT_REPEATS, .restore = true },
+		.print = print_timing_text,
+	};
+	struct manifest manifest = { 0 };
+	bool failed = parse_arguments(&arguments, argc, argv) ||
+		      manifest_read(&manifest, arguments.manifest) ||
+		      check_saves(&arguments, &manifest) || run_manifest(&arguments, &manifest);
+
+	manifest_free(&manifest);
+	free(arguments.saves);
+	return failed ? -1 : EXIT_DONE;
+}
+
+const struct command run_command = {
+	.name = "run",
+	.summary = "time an OpenCL kernel on a real device",
+	.help = "usage: soctap run MANIFEST [OPTION]...\n"
+		"Launches the kernel that MANIFEST describes (docs/manifest.md), each time on the\n"
+		"same data, and prints the median and the spread of the driver's own times.\n\n"
+		"  --device D           an index, gpu, cpu or part of a name; the first GPU by default\n"
+		"  --warmup N           launches that are not timed; 3 by default\n"
+		"  --repeats N          launches that are timed; 31 by default\n"
+		"  --format text|json   text by default\n"
+		"  --save N=FILE        write the buffer or image args[N] after the last launch\n"
+		"  --no-restore         let each launch see what the last one left\n\n"
+		"example: soctap run matmul.json --device gpu --save 2=product.bin\n",
+	.run = run_run,
+};

@@ -1,0 +1,159 @@
+// SPDX-License-Identifier: GPL-2.0
+#include <dlfcn.h>
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "opencl/api.h"
+
+#define FUNCTION(name) { "cl" #name, &cl.name }
+#define STATUS(name) { #name, name }
+
+struct api cl;
+static char *failure;
+
+static const struct {
+	const char *name;
+	void *pointer;
+} functions[] = {
+	FUNCTION(BuildProgram),
+	FUNCTION(CreateBuffer),
+	FUNCTION(CreateCommandQueue),
+	FUNCTION(CreateContext),
+	FUNCTION(CreateImage),
+	FUNCTION(CreateKernel),
+	FUNCTION(CreateProgramWithSource),
+	FUNCTION(CreateSampler),
+	FUNCTION(EnqueueCopyBuffer),
+	FUNCTION(EnqueueCopyImage),
+	FUNCTION(EnqueueFillBuffer),
+	FUNCTION(EnqueueNDRangeKernel),
+	FUNCTION(EnqueueReadBuffer),
+	FUNCTION(EnqueueReadImage),
+	FUNCTION(EnqueueWriteBuffer),
+	FUNCTION(EnqueueWriteImage),
+	FUNCTION(Finish),
+	FUNCTION(GetDeviceIDs),
+	FUNCTION(GetDeviceInfo),
+	FUNCTION(GetEventInfo),
+	FUNCTION(GetEventProfilingInfo),
+	FUNCTION(GetKernelArgInfo),
+	FUNCTION(GetKernelInfo),
+	FUNCTION(GetKernelWorkGroupInfo),
+	FUNCTION(GetPlatformIDs),
+	FUNCTION(GetPlatformInfo),
+	FUNCTION(GetProgramBuildInfo),
+	FUNCTION(GetProgramInfo),
+	FUNCTION(ReleaseEvent),
+	FUNCTION(ReleaseKernel),
+	FUNCTION(ReleaseMemObject),
+	FUNCTION(ReleaseProgram),
+	FUNCTION(ReleaseSampler),
+	FUNCTION(SetKernelArg),
+};
+
+static const struct {
+	const char *name;
+	cl_int status;
+} statuses[] = {
+	STATUS(CL_DEVICE_NOT_AVAILABLE),
+	STATUS(CL_COMPILER_NOT_AVAILABLE),
+	STATUS(CL_MEM_OBJECT_ALLOCATION_FAILURE),
+	STATUS(CL_OUT_OF_RESOURCES),
+	STATUS(CL_OUT_OF_HOST_MEMORY),
+	STATUS(CL_PROFILING_INFO_NOT_AVAILABLE),
+	STATUS(CL_IMAGE_FORMAT_NOT_SUPPORTED),
+	STATUS(CL_BUILD_PROGRAM_FAILURE),
+	STATUS(CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST),
+	STATUS(CL_INVALID_VALUE),
+	STATUS(CL_INVALID_QUEUE_PROPERTIES),
+	STATUS(CL_INVALID_COMMAND_QUEUE),
+	STATUS(CL_INVALID_MEM_OBJECT),
+	STATUS(CL_INVALID_IMAGE_FORMAT_DESCRIPTOR),
+	STATUS(CL_INVALID_IMAGE_SIZE),
+	STATUS(CL_INVALID_SAMPLER),
+	STATUS(CL_INVALID_BUILD_OPTIONS),
+	STATUS(CL_INVALID_PROGRAM_EXECUTABLE),
+	STATUS(CL_INVALID_KERNEL_NAME),
+	STATUS(CL_INVALID_ARG_VALUE),
+	STATUS(CL_INVALID_ARG_SIZE),
+	STATUS(CL_INVALID_KERNEL_ARGS),
+	STATUS(CL_INVALID_WORK_GROUP_SIZE),
+	STATUS(CL_INVALID_WORK_ITEM_SIZE),
+	STATUS(CL_INVALID_GLOBAL_OFFSET),
+	STATUS(CL_INVALID_OPERATION),
+	STATUS(CL_INVALID_BUFFER_SIZE),
+	STATUS(CL_INVALID_GLOBAL_WORK_SIZE),
+	STATUS(CL_INVALID_IMAGE_DESCRIPTOR),
+};
+
+static void *open_library(void)
+{
+	static const char *const names[] = { "libOpenCL.so", "/vendor/lib64/libOpenCL.so",
+					     "libOpenCL.so.1" };
+	const char *chosen = getenv("SOCTAP_OPENCL");
+	void *library = NULL;
+
+	if (chosen && *chosen)
+		return dlopen(chosen, RTLD_NOW);
+	for (size_t i = 0; i < ARRAY_SIZE(names) && !library; i++)
+		library = dlopen(names[i], RTLD_NOW);
+	return library;
+}
+
+int api_load(void)
+{
+	void *library = open_library();
+
+	if (!library)
+		return fail(
+			"no OpenCL library: %s; install a driver, or set SOCTAP_OPENCL to its path",
+			dlerror());
+	for (size_t i = 0; i < ARRAY_SIZE(functions); i++) {
+		void *function = dlsym(library, functions[i].name);
+
+		if (!function)
+			return fail("the OpenCL library has no %s; it must be OpenCL 1.2 or later",
+				    functions[i].name);
+		memcpy(functions[i].pointer, &function, sizeof(function));
+	}
+	return 0;
+}
+
+void failure_set(const char *format, ...)
+{
+	va_list arguments;
+	char *text;
+
+	va_start(arguments, format);
+	if (vasprintf(&text, format, arguments) < 0)
+		text = NULL;
+	va_end(arguments);
+	free(failure);
+	failure = text;
+}
+
+const char *failure_text(void)
+{
+	return failure ?: "out of memory";
+}
+
+const char *status_name(cl_int status)
+{
+	for (size_t i = 0; i < ARRAY_SIZE(statuses); i++) {
+		if (statuses[i].status == status)
+			return statuses[i].name;
+	}
+	return "an OpenCL error";
+}
+
+void *allocate(size_t bytes)
+{
+	void *memory = calloc(MAX(bytes, 1), 1);
+
+	if (memory)
+		return memory;
+	fputs("soctap-cl: out of memory\n", stderr);
+	_Exit(EXIT_FAILURE);
+}

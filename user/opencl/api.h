@@ -1,0 +1,71 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* The OpenCL library, which is opened at run time, and the runner's failures. */
+#ifndef OPENCL_API_H
+#define OPENCL_API_H
+
+#define CL_TARGET_OPENCL_VERSION 120
+#include <CL/cl.h>
+
+#include "base/macros.h"
+
+struct api {
+	__typeof__(clBuildProgram) *BuildProgram;
+	__typeof__(clCreateBuffer) *CreateBuffer;
+	__typeof__(clCreateCommandQueue) *CreateCommandQueue;
+	__typeof__(clCreateContext) *CreateContext;
+	__typeof__(clCreateImage) *CreateImage;
+	__typeof__(clCreateKernel) *CreateKernel;
+	__typeof__(clCreateProgramWithSource) *CreateProgramWithSource;
+	__typeof__(clCreateSampler) *CreateSampler;
+	__typeof__(clEnqueueCopyBuffer) *EnqueueCopyBuffer;
+	__typeof__(clEnqueueCopyImage) *EnqueueCopyImage;
+	__typeof__(clEnqueueFillBuffer) *EnqueueFillBuffer;
+	__typeof__(clEnqueueNDRangeKernel) *EnqueueNDRangeKernel;
+	__typeof__(clEnqueueReadBuffer) *EnqueueReadBuffer;
+	__typeof__(clEnqueueReadImage) *EnqueueReadImage;
+	__typeof__(clEnqueueWriteBuffer) *EnqueueWriteBuffer;
+	__typeof__(clEnqueueWriteImage) *EnqueueWriteImage;
+	__typeof__(clFinish) *Finish;
+	__typeof__(clGetDeviceIDs) *GetDeviceIDs;
+	__typeof__(clGetDeviceInfo) *GetDeviceInfo;
+	__typeof__(clGetEventInfo) *GetEventInfo;
+	__typeof__(clGetEventProfilingInfo) *GetEventProfilingInfo;
+	__typeof__(clGetKernelArgInfo) *GetKernelArgInfo;
+	__typeof__(clGetKernelInfo) *GetKernelInfo;
+	__typeof__(clGetKernelWorkGroupInfo) *GetKernelWorkGroupInfo;
+	__typeof__(clGetPlatformIDs) *GetPlatformIDs;
+	__typeof__(clGetPlatformInfo) *GetPlatformInfo;
+	__typeof__(clGetProgramBuildInfo) *GetProgramBuildInfo;
+	__typeof__(clGetProgramInfo) *GetProgramInfo;
+	__typeof__(clReleaseEvent) *ReleaseEvent;
+	__typeof__(clReleaseKernel) *ReleaseKernel;
+	__typeof__(clReleaseMemObject) *ReleaseMemObject;
+	__typeof__(clReleaseProgram) *ReleaseProgram;
+	__typeof__(clReleaseSampler) *ReleaseSampler;
+	__typeof__(clSetKernelArg) *SetKernelArg;
+};
+
+/* cl.Finish() is clFinish(), once api_load() has succeeded. */
+extern struct api cl;
+
+int api_load(void);
+
+/* As in base/error.h, which needs libraries that the runner does not have. */
+__printf(1, 2) void failure_set(const char *format, ...);
+const char *failure_text(void);
+#define fail(...) (failure_set(__VA_ARGS__), -1)
+
+const char *status_name(cl_int status);
+
+/* Fails with "cannot @action" and the name of @status, unless that is success. */
+static inline int check(cl_int status, const char *action)
+{
+	return status == CL_SUCCESS ?
+		       0 :
+		       fail("cannot %s: %s (%d)", action, status_name(status), status);
+}
+
+/* Zeroed memory. It ends the runner if there is none. */
+void *allocate(size_t bytes) __attribute__((__returns_nonnull__));
+
+#endif

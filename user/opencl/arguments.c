@@ -1,0 +1,179 @@
+// SPDX-License-Identifier: GPL-2.0
+/* Creates a kernel's arguments, and moves their data. */
+#include "opencl/state.h"
+
+/* OpenCL C's CLK_ constants. */
+#define SAMPLER_NORMALIZED 0x1
+#define SAMPLER_ADDRESS_MASK 0xe
+#define SAMPLER_LINEAR 0x20
+
+static cl_image_format image_format(const struct runner_image *image)
+{
+	static const cl_channel_order orders[] = { [1] = CL_R, [2] = CL_RG, [4] = CL_RGBA };
+	/* For 1, 2 and 4 bytes. */
+	static const cl_channel_type types[][3] = {
+		[RUNNER_UNSIGNED] = { CL_UNSIGNED_INT8, CL_UNSIGNED_INT16, CL_UNSIGNED_INT32 },
+		[RUNNER_SIGNED] = { CL_SIGNED_INT8, CL_SIGNED_INT16, CL_SIGNED_INT32 },
+		[RUNNER_UNORM] = { CL_UNORM_INT8, CL_UNORM_INT16 },
+		[RUNNER_SNORM] = { CL_SNORM_INT8, CL_SNORM_INT16 },
+		[RUNNER_REAL] = { 0, CL_HALF_FLOAT, CL_FLOAT },
+	};
+
+	return (cl_image_format){ orders[image->channels],
+				  types[image->channel_kind][image->channel_bytes / 2] };
+}
+
+static cl_image_desc image_description(const struct runner_image *image, cl_mem backing)
+{
+	static const struct {
+		cl_mem_object_type type;
+		unsigned int dimensions;
+		bool is_array;
+	} shapes[] = {
+		[RUNNER_1D] = { CL_MEM_OBJECT_IMAGE1D, 1, false },
+		[RUNNER_1D_BUFFER] = { CL_MEM_OBJECT_IMAGE1D_BUFFER, 1, false },
+		[RUNNER_1D_ARRAY] = { CL_MEM_OBJECT_IMAGE1D_ARRAY, 1, true },
+		[RUNNER_2D] = { CL_MEM_OBJECT_IMAGE2D, 2, false },
+		[RUNNER_2D_ARRAY] = { CL_MEM_OBJECT_IMAGE2D_ARRAY, 2, true },
+		[RUNNER_3D] = { CL_MEM_OBJECT_IMAGE3D, 3, false },
+	};
+	unsigned int dimensions = shapes[image->shape].dimensions;
+
+	return (cl_image_desc){
+		.image_type = shapes[image->shape].type,
+		.image_width = image->size[0],
+		.image_height = dimensions > 1 ? image->size[1] : 0,
+		.image_depth = dimensions > 2 ? image->size[2] : 0,
+		.image_array_size = shapes[image->shape].is_array ? image->size[dimensions] : 0,
+		.buffer = backing,
+	};
+}
+
+static cl_mem create_buffer(const struct state *state, size_t bytes)
+{
+	cl_int status;
+	cl_mem buffer = cl.CreateBuffer(state->context, CL_MEM_READ_WRITE, bytes, NULL, &status);
+
+	return check(status, "allocate the buffer") ? NULL : buffer;
+}
+
+cl_mem create_memory(const struct state *state, const struct argument *argument)
+{
+	cl_image_desc description;
+	cl_image_format format;
+	cl_int status;
+	cl_mem image;
+
+	if (!argument->is_image)
+		return create_buffer(state, argument->bytes);
+	format = image_format(&argument->image);
+	description = image_description(&argument->image, argument->backing);
+	image = cl.CreateImage(state->context, CL_MEM_READ_WRITE, &format, &description, NULL,
+			       &status);
+	return check(status, "create an image of this size and format") ? NULL : image;
+}
+
+static int set_memory(const struct state *state, struct argument *argument,
+		      const struct runner_argument *given)
+{
+	argument->bytes = given->bytes;
+	argument->is_image = given->kind == RUNNER_IMAGE;
+	argument->image = given->image;
+	if (!argument->bytes)
+		return 0;
+	if (argument->is_image && given->image.shape == RUNNER_1D_BUFFER) {
+		argument->backing = create_buffer(state, argument->bytes);
+		if (!argument->backing)
+			return -1;
+	}
+	argument->memory = create_memory(state, argument);
+	return argument->memory ? 0 : -1;
+}
+
+static int set_sampler(const struct state *state, struct argument *argument, uint32_t bits)
+{
+	/* The host's addressing modes are in the order of the kernel's. */
+	cl_addressing_mode mode = CL_ADDRESS_NONE + (bits & SAMPLER_ADDRESS_MASK) / 2;
+	cl_filter_mode filter = bits & SAMPLER_LINEAR ? CL_FILTER_LINEAR : CL_FILTER_NEAREST;
+	cl_int status;
+
+	argument->sampler = cl.CreateSampler(state->context, bits & SAMPLER_NORMALIZED, mode,
+					     filter, &status);
+	return check(status, "create the sampler");
+}
+
+int set_argument(struct state *state, struct call *call)
+{
+	const struct runner_argument *given = call->payload;
+	struct argument *argument = call->argument;
+	size_t bytes = given->bytes;
+	const void *value = NULL;
+	cl_int status;
+
+	release_argument(argument);
+	if (given->kind == RUNNER_VALUE) {
+		value = given->value;
+	} else if (given->kind == RUNNER_SAMPLER) {
+		if (set_sampler(state, argument, given->sampler))
+			return -1;
+		value = &argument->sampler;
+		bytes = sizeof(cl_sampler);
+	} else if (given->kind != RUNNER_LOCAL) {
+		if (set_memory(state, argument, given))
+			return -1;
+		value = &argument->memory;
+		bytes = sizeof(cl_mem);
+	}
+	status = cl.SetKernelArg(state->kernel, call->request.index, bytes, value);
+	if (status == CL_INVALID_ARG_SIZE)
+		return fail("it has %zu bytes, which is not the size of the kernel's parameter",
+			    bytes);
+	return check(status, "pass it to the kernel");
+}
+
+void release_argument(struct argument *argument)
+{
+	const cl_mem memories[] = { argument->pristine, argument->memory, argument->backing };
+
+	for (size_t i = 0; i < ARRAY_SIZE(memories); i++) {
+		if (memories[i])
+			cl.ReleaseMemObject(memories[i]);
+	}
+	if (argument->sampler)
+		cl.ReleaseSampler(argument->sampler);
+	*argument = (struct argument){ 0 };
+}
+
+int write_argument(struct state *state, struct call *call)
+{
+	const struct argument *argument = call->argument;
+	const uint64_t *size = argument->image.size;
+	const size_t origin[3] = { 0 }, region[3] = { size[0], size[1], size[2] };
+	cl_int status = CL_INVALID_VALUE;
+
+	if (!argument->is_image)
+		status = cl.EnqueueWriteBuffer(state->queue, argument->memory, CL_TRUE,
+					       call->request.offset, call->request.bytes,
+					       call->payload, 0, NULL, NULL);
+	else if (call->request.bytes == argument->bytes)
+		status = cl.EnqueueWriteImage(state->queue, argument->memory, CL_TRUE, origin,
+					      region, 0, 0, call->payload, 0, NULL, NULL);
+	return check(status, "copy its data to the device");
+}
+
+int read_argument(struct state *state, struct call *call)
+{
+	const struct argument *argument = call->argument;
+	const uint64_t *size = argument->image.size, bytes = *(const uint64_t *)call->payload;
+	const size_t origin[3] = { 0 }, region[3] = { size[0], size[1], size[2] };
+	void *data = make_reply(call, bytes);
+	cl_int status = CL_INVALID_VALUE;
+
+	if (!argument->is_image)
+		status = cl.EnqueueReadBuffer(state->queue, argument->memory, CL_TRUE,
+					      call->request.offset, bytes, data, 0, NULL, NULL);
+	else if (bytes == argument->bytes)
+		status = cl.EnqueueReadImage(state->queue, argument->memory, CL_TRUE, origin,
+					     region, 0, 0, data, 0, NULL, NULL);
+	return check(status, "copy its data from the device");
+}

@@ -1,0 +1,202 @@
+// SPDX-License-Identifier: GPL-2.0
+/* Builds a program, and describes its kernel. */
+#include <fcntl.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "opencl/state.h"
+
+#define TEXT_SIZE 4096
+
+static void release_kernel(struct state *state)
+{
+	for (size_t i = 0; i < state->argument_count; i++)
+		release_argument(&state->arguments[i]);
+	free(state->arguments);
+	if (state->kernel)
+		cl.ReleaseKernel(state->kernel);
+	state->arguments = NULL;
+	state->argument_count = 0;
+	state->kernel = NULL;
+}
+
+/*
+ * Drivers split the options at spaces, and disagree about quotes. So a folder with either in
+ * its name goes by a descriptor, which stays open because a driver may compile again later.
+ */
+static void put_option(FILE *out, const char *option)
+{
+	int fd;
+
+	if (!strpbrk(option, " \t\"'\\")) {
+		fprintf(out, " %s", option);
+		return;
+	}
+	fd = strncmp(option, "-I", 2) != 0 ? -1 :
+					     open(option + 2, O_PATH | O_DIRECTORY | O_CLOEXEC);
+	if (fd >= 0)
+		fprintf(out, " -I/proc/%d/fd/%d", getpid(), fd);
+}
+
+static char *join_options(const char *option, const char *end)
+{
+	char *text = NULL;
+	size_t length;
+	FILE *out = open_memstream(&text, &length);
+
+	if (!out)
+		return NULL;
+	fputs("-cl-kernel-arg-info -I.", out);
+	for (; option < end; option += strlen(option) + 1)
+		put_option(out, option);
+	fclose(out);
+	return text;
+}
+
+static int fail_with_log(const struct state *state, cl_program program, cl_int status)
+{
+	size_t bytes = 0;
+	char *log;
+
+	cl.GetProgramBuildInfo(program, state->device, CL_PROGRAM_BUILD_LOG, 0, NULL, &bytes);
+	log = allocate(bytes + 1);
+	cl.GetProgramBuildInfo(program, state->device, CL_PROGRAM_BUILD_LOG, bytes, log, NULL);
+	if (status == CL_BUILD_PROGRAM_FAILURE && *log)
+		failure_set("%s", log);
+	else
+		failure_set("%s\n%s (%d)", log, status_name(status), status);
+	free(log);
+	return -1;
+}
+
+/* Some drivers search the working directory first, so it has to be the source's own. */
+static cl_int build_in(const struct state *state, cl_program program, const char *folder,
+		       const char *end)
+{
+	int previous = open(".", O_PATH | O_DIRECTORY | O_CLOEXEC);
+	cl_int status = CL_INVALID_BUILD_OPTIONS;
+	char *options = NULL;
+
+	if (folder < end && !chdir(folder))
+		options = join_options(folder + strlen(folder) + 1, end);
+	if (options)
+		status = cl.BuildProgram(program, 1, &state->device, options, NULL, NULL);
+	free(options);
+	if (previous >= 0) {
+		if (fchdir(previous))
+			perror("soctap-cl: cannot return to the working directory");
+		close(previous);
+	}
+	return status;
+}
+
+int build_program(struct state *state, struct call *call)
+{
+	const char *source = call->payload, *folder = source + strlen(source) + 1;
+	cl_program program;
+	cl_int status;
+
+	release_kernel(state);
+	if (state->program)
+		cl.ReleaseProgram(state->program);
+	state->program = NULL;
+	program = cl.CreateProgramWithSource(state->context, 1, &source, NULL, &status);
+	if (check(status, "pass the source to the driver"))
+		return -1;
+	status = build_in(state, program, folder, source + call->request.bytes);
+	if (status != CL_SUCCESS) {
+		fail_with_log(state, program, status);
+		cl.ReleaseProgram(program);
+		return -1;
+	}
+	state->program = program;
+	return 0;
+}
+
+static void copy_parameter_text(char *to, cl_kernel kernel, cl_uint index, cl_kernel_arg_info what)
+{
+	char text[TEXT_SIZE] = "";
+
+	cl.GetKernelArgInfo(kernel, index, what, sizeof(text), text, NULL);
+	snprintf(to, RUNNER_NAME_SIZE, "%.*s", RUNNER_NAME_SIZE - 1, text);
+}
+
+static void describe_parameter(struct runner_parameter *parameter, cl_kernel kernel, cl_uint index)
+{
+	cl_kernel_arg_access_qualifier access = CL_KERNEL_ARG_ACCESS_NONE;
+	cl_kernel_arg_type_qualifier qualifiers = 0;
+	cl_kernel_arg_address_qualifier space;
+
+	parameter->kind = RUNNER_UNKNOWN;
+	if (cl.GetKernelArgInfo(kernel, index, CL_KERNEL_ARG_ADDRESS_QUALIFIER, sizeof(space),
+				&space, NULL) != CL_SUCCESS)
+		return;
+	cl.GetKernelArgInfo(kernel, index, CL_KERNEL_ARG_ACCESS_QUALIFIER, sizeof(access), &access,
+			    NULL);
+	cl.GetKernelArgInfo(kernel, index, CL_KERNEL_ARG_TYPE_QUALIFIER, sizeof(qualifiers),
+			    &qualifiers, NULL);
+	copy_parameter_text(parameter->name, kernel, index, CL_KERNEL_ARG_NAME);
+	copy_parameter_text(parameter->type, kernel, index, CL_KERNEL_ARG_TYPE_NAME);
+	if (!strcmp(parameter->type, "sampler_t")) {
+		parameter->kind = RUNNER_SAMPLER;
+	} else if (access != CL_KERNEL_ARG_ACCESS_NONE && !strchr(parameter->type, '*')) {
+		parameter->kind = RUNNER_IMAGE;
+		parameter->read_only = access == CL_KERNEL_ARG_ACCESS_READ_ONLY;
+		parameter->write_only = access == CL_KERNEL_ARG_ACCESS_WRITE_ONLY;
+	} else if (space == CL_KERNEL_ARG_ADDRESS_PRIVATE) {
+		parameter->kind = RUNNER_VALUE;
+	} else if (space == CL_KERNEL_ARG_ADDRESS_LOCAL) {
+		parameter->kind = RUNNER_LOCAL;
+	} else {
+		parameter->kind = RUNNER_BUFFER;
+		parameter->read_only = space == CL_KERNEL_ARG_ADDRESS_CONSTANT ||
+				       (qualifiers & CL_KERNEL_ARG_TYPE_CONST);
+	}
+}
+
+static void describe_kernel(const struct state *state, struct runner_kernel *about)
+{
+	size_t required[3] = { 0 };
+
+	cl.GetKernelWorkGroupInfo(state->kernel, state->device, CL_KERNEL_COMPILE_WORK_GROUP_SIZE,
+				  sizeof(required), required, NULL);
+	for (size_t i = 0; i < ARRAY_SIZE(required); i++)
+		about->required_local[i] = required[i];
+	about->parameter_count = state->argument_count;
+	for (cl_uint i = 0; i < state->argument_count; i++)
+		describe_parameter(&about->parameters[i], state->kernel, i);
+}
+
+static int fail_with_names(const struct state *state, const char *wanted)
+{
+	size_t bytes = 0;
+	char *names;
+
+	cl.GetProgramInfo(state->program, CL_PROGRAM_KERNEL_NAMES, 0, NULL, &bytes);
+	names = allocate(bytes + 1);
+	cl.GetProgramInfo(state->program, CL_PROGRAM_KERNEL_NAMES, bytes, names, NULL);
+	failure_set("the source has no kernel '%s'; it has %s", wanted, *names ? names : "none");
+	free(names);
+	return -1;
+}
+
+int select_kernel(struct state *state, struct call *call)
+{
+	cl_int status;
+	cl_uint count;
+
+	release_kernel(state);
+	state->kernel = cl.CreateKernel(state->program, call->payload, &status);
+	if (status == CL_INVALID_KERNEL_NAME)
+		return fail_with_names(state, call->payload);
+	if (check(status, "create the kernel") ||
+	    check(cl.GetKernelInfo(state->kernel, CL_KERNEL_NUM_ARGS, sizeof(count), &count, NULL),
+		  "count the kernel's parameters"))
+		return -1;
+	state->arguments = allocate(count * sizeof(*state->arguments));
+	state->argument_count = count;
+	describe_kernel(state, make_reply(call, sizeof(struct runner_kernel) +
+							count * sizeof(struct runner_parameter)));
+	return 0;
+}

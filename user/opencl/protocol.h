@@ -1,0 +1,158 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/*
+ * What soctap and soctap-cl say to each other. The runner is a program of its own because a
+ * static executable cannot load a driver, and because a bad kernel can crash its host.
+ *
+ * Requests come on its standard input, and each gets one reply, in order, on its standard
+ * output. Both are a header and then @bytes of payload. A failure's payload is a message,
+ * and the runner carries on. It ends when its input does. Both sides are on one machine,
+ * so structures go as they are.
+ */
+#ifndef OPENCL_PROTOCOL_H
+#define OPENCL_PROTOCOL_H
+
+#include <errno.h>
+#include <unistd.h>
+
+#include "base/macros.h"
+
+/* The runner's only argument, so that two different builds refuse each other. */
+#define RUNNER_PROTOCOL "--protocol=1"
+#define RUNNER_NAME_SIZE 128
+
+enum runner_operation {
+	/* Replies with a struct runner_device for each. */
+	RUNNER_LIST_DEVICES,
+	/* Opens device @index, once. Replies with its extensions, as text. */
+	RUNNER_OPEN,
+	/* Takes the source, its folder and the options, a NUL after each. Fails with the log. */
+	RUNNER_BUILD,
+	/* Takes a kernel's name, and drops the last one's arguments. Replies with runner_kernel. */
+	RUNNER_SELECT,
+	/* Takes a struct runner_argument for argument @index. */
+	RUNNER_SET_ARGUMENT,
+	/* Takes data for @offset in argument @index. An image is written, and read, whole. */
+	RUNNER_WRITE,
+	/* Takes a uint64_t, and replies with so many bytes from @offset in argument @index. */
+	RUNNER_READ,
+	/*
+	 * Remembers what argument @index holds, so that it can be restored. If that is one
+	 * element throughout, the element is the payload.
+	 */
+	RUNNER_WATCH,
+	/*
+	 * Finds what launches have changed in the watched arguments, and adds it to what is
+	 * restored before each launch. Replies with a uint64_t for each argument: that many bytes.
+	 */
+	RUNNER_FIND_CHANGES,
+	/* The same, but takes every watched byte to have changed. */
+	RUNNER_ASSUME_CHANGES,
+	/* Takes a struct runner_launch. Replies with each launch's nanoseconds, as uint64_t. */
+	RUNNER_LAUNCH,
+	RUNNER_OPERATIONS,
+};
+
+struct runner_request {
+	uint32_t operation;
+	uint32_t index;
+	uint64_t offset;
+	uint64_t bytes;
+};
+
+struct runner_reply {
+	uint64_t failed;
+	uint64_t bytes;
+};
+
+enum runner_device_type {
+	RUNNER_GPU,
+	RUNNER_CPU,
+	RUNNER_OTHER_DEVICE,
+};
+
+struct runner_device {
+	char name[RUNNER_NAME_SIZE];
+	char platform[RUNNER_NAME_SIZE];
+	char driver[RUNNER_NAME_SIZE];
+	uint64_t type;
+	uint64_t max_buffer_bytes;
+	uint64_t local_bytes;
+};
+
+enum runner_kind {
+	RUNNER_VALUE,
+	RUNNER_BUFFER,
+	RUNNER_LOCAL,
+	RUNNER_IMAGE,
+	RUNNER_SAMPLER,
+	RUNNER_UNKNOWN, /* the driver does not describe parameters */
+};
+
+struct runner_parameter {
+	char name[RUNNER_NAME_SIZE];
+	char type[RUNNER_NAME_SIZE];
+	uint32_t kind;
+	bool read_only, write_only;
+};
+
+struct runner_kernel {
+	uint64_t required_local[3]; /* all 0 unless the source sets it */
+	uint64_t parameter_count;
+	struct runner_parameter parameters[];
+};
+
+enum runner_shape {
+	RUNNER_1D,
+	RUNNER_1D_BUFFER,
+	RUNNER_1D_ARRAY,
+	RUNNER_2D,
+	RUNNER_2D_ARRAY,
+	RUNNER_3D,
+};
+
+enum runner_channel {
+	RUNNER_UNSIGNED,
+	RUNNER_SIGNED,
+	RUNNER_UNORM,
+	RUNNER_SNORM,
+	RUNNER_REAL,
+};
+
+struct runner_image {
+	uint64_t size[3]; /* 1 where unused; an array's length follows the last size */
+	uint32_t shape;
+	uint32_t channels;
+	uint32_t channel_kind;
+	uint32_t channel_bytes;
+};
+
+struct runner_argument {
+	uint32_t kind;
+	uint32_t sampler; /* the bits of OpenCL C's CLK_ constants */
+	uint64_t bytes; /* a buffer of none is a null pointer */
+	struct runner_image image;
+	uint8_t value[];
+};
+
+struct runner_launch {
+	uint32_t count;
+	uint32_t dimensions;
+	uint64_t global[3], offset[3];
+	uint64_t local[3]; /* all 0 leaves it to the driver */
+};
+
+/* False if the other side has gone. */
+static inline bool runner_pipe_read(int fd, void *data, size_t size)
+{
+	while (size) {
+		ssize_t done = TEMP_FAILURE_RETRY(read(fd, data, size));
+
+		if (done <= 0)
+			return false;
+		data = (char *)data + done;
+		size -= (size_t)done;
+	}
+	return true;
+}
+
+#endif
