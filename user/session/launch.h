@@ -31,5 +31,7 @@ int launch_save(const struct launch *launch, uint32_t index, const char *path);
 int launch_build(struct runner *runner, const struct manifest *manifest);
 int launch_check(const struct launch *launch);
 int launch_set_arguments(const struct launch *launch);
+/* contents_fill() on several cores. */
+void launch_fill(const struct contents *contents, uint64_t first, uint64_t count, void *out);
 
 #endif

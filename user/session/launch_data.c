@@ -10,8 +10,8 @@
 #include "base/file.h"
 #include "session/launch.h"
 
-/* It fits the pipe and a core's cache, so filling one overlaps uploading the one before. */
-#define CHUNK_BYTES (UINT64_C(512) << 10)
+/* It stays in the host's cache. One is filled while the runner uploads the one before. */
+#define CHUNK_BYTES (UINT64_C(4) << 20)
 
 _Static_assert(SAME(IMAGE_1D, RUNNER_1D) && SAME(IMAGE_1D_BUFFER, RUNNER_1D_BUFFER) &&
 		       SAME(IMAGE_1D_ARRAY, RUNNER_1D_ARRAY) && SAME(IMAGE_2D, RUNNER_2D) &&
@@ -71,8 +71,8 @@ static int upload(struct runner *runner, uint32_t index, const struct argument *
 	for (; !err && request.offset < argument->bytes; request.offset += request.bytes) {
 		request.bytes = chunk_bytes(argument, request.offset);
 		if (!request.offset || !contents_are_uniform(contents))
-			contents_fill(contents, request.offset / element, request.bytes / element,
-				      chunk);
+			launch_fill(contents, request.offset / element, request.bytes / element,
+				    chunk);
 		if ((request.offset && runner_receive(runner, NULL)) ||
 		    runner_send(runner, request, chunk))
 			err = -1;

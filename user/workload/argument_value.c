@@ -19,6 +19,12 @@ struct layout {
 	size_t size, alignment;
 };
 
+/* Every alignment is a power of two. */
+static size_t align(size_t size, size_t alignment)
+{
+	return (size + alignment - 1) & ~(alignment - 1);
+}
+
 static int read_scalar(const struct field *field, enum scalar_type type, uint8_t *out)
 {
 	union number number;
@@ -59,7 +65,7 @@ static int repeat(struct layout *layout, const struct field *member)
 	const struct field field = field_member(member, "count");
 	uint64_t count = 1;
 
-	if (field.json && field_count(&field, 1, MAX_VALUE_BYTES / layout->size, &count))
+	if (field.json && field_count(&field, 1, MAX_VALUE_BYTES / MAX(layout->size, 1), &count))
 		return -1;
 	for (size_t i = 1; i < count; i++)
 		memcpy(layout->data + i * layout->size, layout->data, layout->size);
@@ -107,7 +113,7 @@ static int append_member(struct layout *layout, const struct field *field, bool 
 
 	if (!err) {
 		size_t alignment = packed ? 1 : member.alignment;
-		size_t offset = roundup(layout->size, alignment);
+		size_t offset = align(layout->size, alignment);
 
 		layout->size = offset + member.size;
 		layout->alignment = MAX(layout->alignment, alignment);
@@ -139,7 +145,7 @@ static int read_structure(struct layout *layout, const struct field *field, unsi
 		if (append_member(layout, &member, is_packed, depth))
 			return -1;
 	}
-	layout->size = roundup(layout->size, layout->alignment);
+	layout->size = align(layout->size, layout->alignment);
 	return repeat(layout, field);
 }
 

@@ -6,10 +6,7 @@
 
 _Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "elements are stored as they are held");
 
-/* So that each type and fill gets a loop of its own, with no choice left inside. */
-#define SPECIALISED inline __attribute__((__always_inline__))
-
-static SPECIALISED uint64_t splitmix64(uint64_t seed, uint64_t index)
+static __always_inline uint64_t splitmix64(uint64_t seed, uint64_t index)
 {
 	uint64_t z = seed + (index + 1) * UINT64_C(0x9e3779b97f4a7c15);
 
@@ -19,7 +16,7 @@ static SPECIALISED uint64_t splitmix64(uint64_t seed, uint64_t index)
 }
 
 /* Hides the product from the compiler, which on arm64 would fuse it and change the last bit. */
-static SPECIALISED double add_product(double base, double a, double b)
+static __always_inline double add_product(double base, double a, double b)
 {
 	double product = a * b;
 
@@ -27,8 +24,8 @@ static SPECIALISED double add_product(double base, double a, double b)
 	return base + product;
 }
 
-static SPECIALISED uint64_t random_real(const struct contents *contents, enum scalar_type type,
-					uint64_t z)
+static __always_inline uint64_t random_real(const struct contents *contents, enum scalar_type type,
+					    uint64_t z)
 {
 	double min = contents->min.real, max = contents->max.real;
 	double fraction = (double)(int64_t)(z >> 11) * 0x1p-53;
@@ -37,7 +34,7 @@ static SPECIALISED uint64_t random_real(const struct contents *contents, enum sc
 	return real_from_bits(type, bits) < max ? bits : real_to_bits(type, min);
 }
 
-static SPECIALISED uint64_t random_integer(const struct contents *contents, uint64_t z)
+static __always_inline uint64_t random_integer(const struct contents *contents, uint64_t z)
 {
 	uint64_t span = contents->max.integer - contents->min.integer + 1;
 
@@ -46,8 +43,8 @@ static SPECIALISED uint64_t random_integer(const struct contents *contents, uint
 }
 
 /* An integer is not yet cut to its size. */
-static SPECIALISED uint64_t compute(const struct contents *contents, enum scalar_type type,
-				    enum fill fill, uint64_t index)
+static __always_inline uint64_t compute(const struct contents *contents, enum scalar_type type,
+					enum fill fill, uint64_t index)
 {
 	bool real = type >= SCALAR_HALF;
 
@@ -80,9 +77,10 @@ uint64_t contents_element(const struct contents *contents, uint64_t index)
 	return bits & (UINT64_MAX >> (64 - 8 * bytes));
 }
 
-static SPECIALISED void fill_with(const struct contents *shared, enum scalar_type type,
-				  size_t bytes, enum fill fill, uint64_t first, uint64_t count,
-				  uint8_t *out)
+/* Inlining gives each type and fill a loop of its own, with no choice left inside. */
+static __always_inline void fill_with(const struct contents *shared, enum scalar_type type,
+				      size_t bytes, enum fill fill, uint64_t first, uint64_t count,
+				      uint8_t *out)
 {
 	/* A copy that the stores cannot alias stays in registers. */
 	const struct contents contents = *shared;
@@ -94,8 +92,8 @@ static SPECIALISED void fill_with(const struct contents *shared, enum scalar_typ
 	}
 }
 
-static SPECIALISED void fill_as(const struct contents *contents, enum scalar_type type,
-				size_t bytes, uint64_t first, uint64_t count, uint8_t *out)
+static __always_inline void fill_as(const struct contents *contents, enum scalar_type type,
+				    size_t bytes, uint64_t first, uint64_t count, uint8_t *out)
 {
 	if (contents->fill == FILL_RANDOM)
 		fill_with(contents, type, bytes, FILL_RANDOM, first, count, out);

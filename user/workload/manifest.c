@@ -40,7 +40,7 @@ static int read_local(struct manifest *manifest, const struct field *local,
 	    read_sizes(local, MAX_GROUP_ITEMS, manifest->local))
 		return -1;
 	manifest->has_local = true;
-	for (size_t i = 0; i < manifest->dimensions; i++) {
+	for (size_t i = 0; i < DIMENSIONS; i++) {
 		const struct field item = field_item(global, i);
 
 		if (manifest->global[i] % manifest->local[i] &&

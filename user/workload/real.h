@@ -7,6 +7,7 @@
 #define WORKLOAD_REAL_H
 
 #include <math.h>
+#include <string.h>
 
 #include "workload/scalar.h"
 
@@ -17,19 +18,41 @@
 #define HALF_FRACTION_SHIFT 42
 #define HALF_BIAS_DIFFERENCE (UINT64_C(1008) << 52)
 
-union double_bits {
-	double real;
-	uint64_t bits;
-};
+static inline uint64_t bits_of_double(double from)
+{
+	uint64_t to;
 
-union float_bits {
-	float real;
-	uint32_t bits;
-};
+	memcpy(&to, &from, sizeof(to));
+	return to;
+}
+
+static inline double double_of_bits(uint64_t from)
+{
+	double to;
+
+	memcpy(&to, &from, sizeof(to));
+	return to;
+}
+
+static inline uint32_t bits_of_float(float from)
+{
+	uint32_t to;
+
+	memcpy(&to, &from, sizeof(to));
+	return to;
+}
+
+static inline float float_of_bits(uint32_t from)
+{
+	float to;
+
+	memcpy(&to, &from, sizeof(to));
+	return to;
+}
 
 static inline uint64_t half_magnitude(double size)
 {
-	uint64_t bits = (union double_bits){ .real = size }.bits - HALF_BIAS_DIFFERENCE;
+	uint64_t bits = bits_of_double(size) - HALF_BIAS_DIFFERENCE;
 
 	if (isnan(size))
 		return HALF_NAN;
@@ -37,7 +60,7 @@ static inline uint64_t half_magnitude(double size)
 		return HALF_INFINITY;
 	/* The last place of 2^28 is that of a subnormal half, so the addition rounds. */
 	if (size < 0x1p-14)
-		return (uint16_t)(union double_bits){ .real = size + 0x1p28 }.bits;
+		return (uint16_t)bits_of_double(size + 0x1p28);
 	bits += (UINT64_C(1) << (HALF_FRACTION_SHIFT - 1)) - 1 + (bits >> HALF_FRACTION_SHIFT & 1);
 	return bits >> HALF_FRACTION_SHIFT;
 }
@@ -45,25 +68,23 @@ static inline uint64_t half_magnitude(double size)
 static inline double half_to_real(uint64_t bits)
 {
 	uint64_t magnitude = bits & (HALF_SIGN - 1);
-	union double_bits size = { .bits = (magnitude << HALF_FRACTION_SHIFT) +
-					   HALF_BIAS_DIFFERENCE };
+	double size = double_of_bits((magnitude << HALF_FRACTION_SHIFT) + HALF_BIAS_DIFFERENCE);
 
 	if (magnitude >= HALF_INFINITY)
-		size.real = magnitude == HALF_INFINITY ? INFINITY : NAN;
-	else if (size.real < 0x1p-14)
-		size.real = (double)magnitude * 0x1p-24;
-	size.bits |= (bits & HALF_SIGN) << 48;
-	return size.real;
+		size = magnitude == HALF_INFINITY ? INFINITY : NAN;
+	else if (size < 0x1p-14)
+		size = (double)magnitude * 0x1p-24;
+	return double_of_bits(bits_of_double(size) | (bits & HALF_SIGN) << 48);
 }
 
 /* Rounds to the nearest @type, ties to even. */
 static inline uint64_t real_to_bits(enum scalar_type type, double real)
 {
 	if (type == SCALAR_HALF)
-		return (signbit(real) ? HALF_SIGN : 0) | half_magnitude(fabs(real));
+		return (bits_of_double(real) >> 48 & HALF_SIGN) | half_magnitude(fabs(real));
 	if (type == SCALAR_FLOAT)
-		return (union float_bits){ .real = (float)real }.bits;
-	return (union double_bits){ .real = real }.bits;
+		return bits_of_float((float)real);
+	return bits_of_double(real);
 }
 
 static inline double real_from_bits(enum scalar_type type, uint64_t bits)
@@ -71,8 +92,8 @@ static inline double real_from_bits(enum scalar_type type, uint64_t bits)
 	if (type == SCALAR_HALF)
 		return half_to_real(bits);
 	if (type == SCALAR_FLOAT)
-		return (union float_bits){ .bits = (uint32_t)bits }.real;
-	return (union double_bits){ .bits = bits }.real;
+		return float_of_bits((uint32_t)bits);
+	return double_of_bits(bits);
 }
 
 #endif
