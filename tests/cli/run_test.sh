@@ -1,0 +1,328 @@
+#!/bin/bash
+# SPDX-License-Identifier: GPL-2.0
+#
+# soctap run, on PoCL. Each kernel reports what it saw through a buffer that --save fetches.
+# shellcheck source=tests/cli/harness.sh
+source "$(dirname "$0")/harness.sh"
+
+# PoCL alone, whatever else this machine has.
+export OCL_ICD_VENDORS=/etc/OpenCL/vendors/pocl.icd POCL_CACHE_DIR=$TOP/build/pocl-cache
+
+# manifest ARGS [MORE]: writes m.json for the kernel k in k.cl. MORE overrides its members.
+manifest() {
+	echo "{\"source\": \"k.cl\", \"kernel\": \"k\", \"global\": [1], \"args\": [$1]} {${2:-}}" |
+		jq -s add >m.json
+}
+
+# kernel ARGS [MORE]: the same, with the source on standard input.
+kernel() {
+	cat >k.cl
+	manifest "$@"
+}
+
+launch() {
+	run soctap run m.json --format json --warmup 1 --repeats 3 "$@"
+	exits 0
+}
+
+# saved FILE TYPE VALUES [OD_OPTION]...: od reads those values from FILE.
+saved() {
+	local found
+	found=$(od -An -v -t "$2" "${@:4}" "$1" | xargs)
+	[[ $found == "$3" ]] || fail "$1 holds ${found:0:500}, not $3"
+}
+
+ints() {
+	echo "{\"buffer\": \"int\", \"count\": $1}"
+}
+
+test_buffers_have_the_check_values() {
+	head -c 4400004 /dev/urandom >in.bin
+	kernel '{"buffer": "ulong", "count": 3, "init": "random", "min": 0, "max": "0xffffffffffffffff", "seed": 2},
+		{"buffer": "int", "count": 3, "init": "random", "min": -5, "max": 100, "seed": 2},
+		{"buffer": "float", "count": 3, "init": "random", "min": -1, "max": 1, "seed": 2},
+		{"buffer": "int", "count": 1100001, "init": "iota"},
+		{"buffer": "short", "count": 2100001, "init": "constant", "value": -7},
+		{"buffer": "int", "init": "file", "file": "in.bin"}' <<-'EOF'
+		kernel void k(global ulong *a, global int *b, global float *c, global int *d,
+			      global short *e, global int *f) {}
+	EOF
+	launch --save 0=z --save 1=int --save 2=float --save 3=iota --save 4=constant --save 5=file
+	saved z x8 '975835de1c9756ce bfc846100bfc1e42 987bbcbfdd7e532f'
+	saved int d4 '-3 91 58'
+	saved float f4 '0.18237947 0.49829936 0.19127616'
+	od -An -v -td4 -w4 iota | tr -d ' ' | cmp - <(seq 0 1100000)
+	[[ $(od -An -v -td2 -w2 constant | uniq -c | xargs) == '2100001 -7' ]]
+	cmp file in.bin
+	holds '.restored_bytes == 0'
+}
+
+test_the_time_follows_the_work_and_the_device_is_named() {
+	local short
+	kernel "$(ints 1)"', {"type": "int", "value": 1000}' <<-'EOF'
+		kernel void k(volatile global int *a, int n) { while (n--) a[0] += n; }
+	EOF
+	run soctap run m.json --format json
+	exits 0
+	holds '.kernel == "k" and .repeats == 31 and .warmup == 3 and (.device | test("pthread|cpu"))' \
+		'0 < .min_us and .min_us <= .time_us and .time_us <= .max_us and .spread_pct >= 0'
+	short=$(jq .min_us out)
+	manifest "$(ints 1)"', {"type": "int", "value": 1e8}'
+	launch
+	# A CPU takes between a tenth of a nanosecond and 100 ns to add to memory.
+	holds ".time_us > 20 * $short" '.time_us > 1e4 and .time_us < 1e7'
+	run soctap run m.json --repeats 1 --warmup 0
+	has out '^device +(pthread|cpu).*Portable Computing Language' '^time +[0-9.]+ m?s, the median of 1 after 0'
+}
+
+test_each_launch_starts_from_the_same_data() {
+	kernel '{"buffer": "int", "count": 4, "init": "iota", "start": 10},
+		{"buffer": "int", "count": 4, "init": "constant", "value": 5}' '"global": [4]' <<-'EOF'
+		kernel void k(global int *a, global int *b) { a[get_global_id(0)]++; b[get_global_id(0)] *= 2; }
+	EOF
+	launch --save 0=a --save 1=b
+	saved a d4 '11 12 13 14'
+	saved b d4 '10 10 10 10'
+	holds '.restored_bytes == 32'
+	launch --save 0=a --no-restore
+	saved a d4 '14 15 16 17'
+	holds '.restored_bytes == null'
+}
+
+# A second launch would leave the same bytes as the first, but do none of its work.
+test_a_kernel_that_uses_up_its_input_gets_it_back() {
+	kernel '{"buffer": "int", "count": 1, "init": "constant", "value": 3}' <<-'EOF'
+		kernel void k(global int *n) { printf("saw %d\n", *n); *n = 0; }
+	EOF
+	launch
+	[[ $(grep -c '^saw 3$' err) == 4 ]] || fail "$(<err)"
+	holds '.repeats == 3'
+}
+
+test_only_the_changed_span_is_restored() {
+	kernel '{"buffer": "int", "count": 2000001, "init": "iota"},
+		{"buffer": "int", "count": 1000, "init": "constant", "value": 2}' <<-'EOF'
+		kernel void k(global int *a, global int *b) { a[300 * 1024] += *b; a[900 * 1024 - 1] += *b; }
+	EOF
+	launch --save 0=a
+	saved a d4 '307199 307202 307201' -j $((4 * 307199)) -N 12
+	saved a d4 '921598 921601 921600' -j $((4 * 921598)) -N 12
+	holds '.restored_bytes == 600 * 4096'
+}
+
+# A const buffer is not watched, so it can count launches here, and stand for a race.
+test_a_write_that_the_first_launch_did_not_make_is_restored_too() {
+	kernel "$(ints 1), $(ints 1)" <<-'EOF'
+		kernel void k(const global int *launches, global int *b) { *b += (*(global int *)launches)++ > 0; }
+	EOF
+	launch --save 1=b
+	saved b d4 1
+}
+
+test_values_reach_the_kernel_as_it_lays_them_out() {
+	kernel "$(ints 12)"', {"type": "int3", "value": [1, 2, 3]}, {"type": "float4", "value": 4},
+		{"struct": [{"type": "char", "value": -5}, {"type": "int3", "value": [0, 0, 6]},
+			    {"type": "short", "count": 3, "value": [0, 0, 7]},
+			    {"struct": [{"type": "char", "value": 0}, {"type": "double", "value": 8}]},
+			    {"type": "uchar", "value": 9}]},
+		{"struct": [{"type": "char", "value": 0}, {"type": "int", "value": 10}], "packed": true},
+		{"buffer": "int", "count": 0}, {"local": 64}' '"global": [6, 2], "local": [3, 2], "offset": [20, 30]' <<-'EOF'
+		struct s { char a; int3 b; short c[3]; struct { char x; double y; } d; uchar e; };
+		struct __attribute__((packed)) p { char a; int b; };
+		kernel void k(global int *out, int3 v, float4 f, struct s s, struct p p, global int *none,
+			      local int *shared)
+		{
+			shared[get_local_id(0) + 3 * get_local_id(1)] = get_global_id(0) + get_global_id(1);
+			barrier(CLK_LOCAL_MEM_FENCE);
+			if (get_global_id(0) == 20 && get_global_id(1) == 30) {
+				int all[] = { v.x, v.z, f.w, s.a, s.b.z, s.c[2], s.d.y, s.e, p.b, !none,
+					      shared[5], get_num_groups(0) };
+				for (int i = 0; i < 12; i++)
+					out[i] = all[i];
+			}
+		}
+	EOF
+	launch --save 0=seen
+	saved seen d4 '1 3 4 -5 6 7 8 9 10 1 53 2'
+}
+
+test_images_and_samplers() {
+	kernel '{"buffer": "float", "count": 7},
+		{"image": "2d", "size": [4, 2], "format": "float", "init": "iota"},
+		{"image": "3d", "size": [2, 3, 4], "format": "short", "init": "iota", "step": -1},
+		{"image": "2d_array", "size": [2, 3, 4], "format": "unorm8", "init": "constant", "value": 255},
+		{"image": "1d_array", "size": [2, 3], "format": "half", "init": "iota"},
+		{"sampler": {"address": "clamp_to_edge"}}, {"sampler": {"address": "clamp"}},
+		{"sampler": {"normalized": true, "address": "repeat", "filter": "linear"}},
+		{"image": "1d", "size": [2], "format": "uchar"}' <<-'EOF'
+		kernel void k(global float *out, image2d_t a, image3d_t b, image2d_array_t c,
+			      image1d_array_t d, sampler_t edge, sampler_t border, sampler_t smooth,
+			      write_only image1d_t e)
+		{
+			out[0] = read_imagef(a, edge, (int2)(9, 1)).y;
+			out[1] = read_imagef(a, border, (int2)(9, 1)).y;
+			out[2] = read_imagef(a, smooth, (float2)(1.25f, 0.25f)).x;
+			out[3] = read_imagei(b, edge, (int4)(1, 2, 3, 0)).w;
+			out[4] = read_imagef(c, edge, (int4)(1, 2, 3, 0)).x;
+			out[5] = get_image_array_size(c);
+			out[6] = read_imagef(d, edge, (int2)(1, 2)).z;
+			write_imageui(e, 1, (uint4)(1, 2, 3, 4));
+		}
+	EOF
+	launch --save 0=seen --save 8=image
+	saved seen f4 '29 0 2 -95 1 4 22'
+	saved image u1 '0 0 0 0 1 2 3 4'
+}
+
+test_an_image_that_is_read_and_written_is_restored() {
+	kernel '{"image": "2d", "size": [1, 1], "format": "int", "init": "iota"}' \
+		'"options": "-cl-std=CL3.0"' <<-'EOF'
+		kernel void k(read_write image2d_t a) { write_imagei(a, (int2)0, read_imagei(a, (int2)0) + 1); }
+	EOF
+	launch --save 0=image
+	saved image d4 '1 2 3 4'
+}
+
+test_includes_and_macros_from_another_folder() {
+	mkdir -p 'my kernels/"more" headers'
+	echo '#error the working directory was searched' >beside.h
+	(
+		cd 'my kernels'
+		echo '#define BESIDE 1' >beside.h
+		echo '#define FAR 2' >'"more" headers/far.h'
+		kernel "$(ints 6)" "\"options\": \"-I '\\\"more\\\" headers' -D 'SUM=1 + 2' -D'F(x)=x*2' -DGONE -UGONE -DONE -cl-nv-verbose\"" <<-'EOF'
+			#include "beside.h"
+			#include <far.h>
+			kernel __attribute__((reqd_work_group_size(1, 1, 1))) void k(global int *a)
+			{
+				a[0] = BESIDE, a[1] = FAR, a[2] = SUM, a[3] = F(2), a[4] = __LINE__, a[5] = ONE;
+			#ifdef GONE
+			#error
+			#endif
+			}
+		EOF
+		sed -i '1s/^/\xef\xbb\xbf/; s/$/\r/' k.cl m.json
+	)
+	run soctap run 'my kernels/m.json' --save 0=seen
+	exits 0
+	saved seen d4 '1 2 3 4 5 1'
+}
+
+test_choosing_a_device() {
+	kernel '' <<<'kernel void k(void) {}'
+	export POCL_DEVICES='basic pthread'
+	launch
+	holds '.device | startswith("basic")'
+	for device in 1 PThread; do
+		launch --device $device
+		holds '.device | startswith("pthread")'
+	done
+	launch --device cpu
+	for device in gpu 2 mali; do
+		refuses 1 "no OpenCL device matches '$device'; the devices are 0: basic.*; 1: pthread" \
+			soctap run m.json --device $device
+	done
+}
+
+test_a_machine_that_cannot_run_kernels_is_told_why() {
+	kernel '' <<<'kernel void k(void) {}'
+	mkdir empty
+	refuses 1 'no OpenCL library: .*absent.so' env SOCTAP_OPENCL=./absent.so soctap run m.json
+	refuses 1 'library has no clBuildProgram' env SOCTAP_OPENCL=libm.so.6 soctap run m.json
+	refuses 1 'finds no device' env OCL_ICD_VENDORS="$PWD/empty" soctap run m.json
+	cp "$(command -v soctap)" empty/
+	refuses 1 'cannot run .*empty/soctap-cl.*beside soctap' empty/soctap run m.json
+}
+
+test_a_failed_build_shows_the_log() {
+	printf 'kernel void k(void)\n{\n\tmisspelt = 1;\n}\n' | kernel '' '"options": "-DA -DB"'
+	refuses 1 'k.cl does not build' soctap run m.json
+	has err "k.cl:3:.*undeclared identifier 'misspelt'"
+	lacks err 'lacks the extension'
+	printf '#include "\033[2J.h"\n' | kernel ''
+	refuses 1 '2J.h. file not found' soctap run m.json
+	lacks err $'\033'
+	kernel '{"buffer": "half", "count": 1}' <<-'EOF'
+		#pragma OPENCL EXTENSION cl_khr_fp16 : enable
+		kernel void k(global half *a) { half x = *a; *a = x * x; }
+	EOF
+	refuses 1 'lacks the extension cl_khr_fp16' soctap run m.json
+}
+
+test_a_manifest_that_does_not_fit_the_kernel_names_the_field() {
+	local one='{"type": "float", "value": 1}' pair='{"struct": [{"type": "int2", "value": 1}]}'
+	kernel "$(ints 1)" <<-'EOF'
+		kernel __attribute__((reqd_work_group_size(2, 1, 1))) void k(global int *a, float scale) {}
+		kernel void other(local int *a, image2d_t b) {}
+		kernel void plain(void) {}
+	EOF
+	refuses 1 'm.json: args: k takes 2, but the list has 1' soctap run m.json
+	manifest "$one, $one"
+	refuses 1 "m.json: args\[0\]: the kernel takes a buffer, 'int\* a', but this is a value" soctap run m.json
+	manifest "$(ints 1)"', {"type": "int", "value": 1}'
+	refuses 1 "args\[1\]: .*'float scale', but this is int" soctap run m.json
+	manifest "$(ints 1), $pair"
+	refuses 1 "args\[1\]: .*'float scale', but this is a structure" soctap run m.json
+	manifest "$(ints 3e10), $one"
+	refuses 1 'args\[0\]: 120 GB is more than .* can allocate' soctap run m.json
+	manifest "$(ints 1), $one" '"local": [1]'
+	refuses 1 'm.json: local: the kernel requires \[2, 1, 1\]' soctap run m.json
+	manifest '{"local": 4}, {"image": "1d", "size": [1], "format": "float"}' '"kernel": "other"'
+	refuses 1 "args\[1\]: .*'image2d_t b', but this is image1d_t" soctap run m.json
+	manifest '' '"kernel": "plain", "global": [65536], "local": [65536]'
+	refuses 1 'm.json: local: cannot launch groups of 65536 work-items' soctap run m.json
+	manifest '' '"kernel": "kk"'
+	refuses 1 "m.json: kernel: the source has no kernel 'kk'; it has .*other" soctap run m.json
+	manifest "$(ints -1)"
+	refuses 1 '^soctap: m.json: args\[0\].count: expected a whole number' soctap run m.json
+}
+
+test_wrong_usage() {
+	kernel "$(ints 1)"', {"type": "int", "value": 1}' <<<'kernel void k(global int *a, int b) {}'
+	refuses 2 'name a manifest' soctap run
+	refuses 2 '--repeats takes 1 to' soctap run m.json --repeats 0
+	refuses 2 '--format takes text or json' soctap run m.json --format csv
+	refuses 2 '--save takes N=FILE' soctap run m.json --save out.bin
+	refuses 2 'no buffer or image at args\[1\]' soctap run m.json --save 1=out.bin
+	refuses 1 'cannot write /dev/full: No space' soctap run m.json --save 0=/dev/full
+}
+
+test_a_kernel_that_crashes_the_runner() {
+	kernel "$(ints 0)" <<<'kernel void k(volatile global int *a) { a[1] = 1; }'
+	refuses 1 'soctap-cl crashed \(Segmentation fault\)' \
+		env ASAN_OPTIONS="$ASAN_OPTIONS:handle_segv=0" soctap run m.json
+}
+
+# eventually COMMAND...: it succeeds within a minute.
+eventually() {
+	for _ in {1..600}; do
+		! "$@" || return 0
+		sleep 0.1
+	done
+	return 1
+}
+
+has_ended() {
+	! grep -qsE '^State:\s+[^Z]' "/proc/$1/status"
+}
+
+# PoCL writes the kernel's code into its cache just before it runs it.
+is_launched() {
+	[[ -n $(find cache -name k.so 2>/dev/null) ]]
+}
+
+test_an_interrupt_leaves_no_runner() {
+	local pid runner
+	kernel "$(ints 1)" <<<'kernel void k(volatile global int *a) { while (!*a) ; }'
+	POCL_CACHE_DIR=$PWD/cache env --default-signal=INT soctap run m.json &
+	pid=$!
+	eventually is_launched || true
+	runner=$(xargs <"/proc/$pid/task/$pid/children")
+	kill -INT "$pid"
+	run wait "$pid"
+	exits 130
+	[[ -n $runner ]]
+	eventually has_ended "$runner" || { kill -KILL "$runner" && fail "the runner outlived soctap"; }
+}
+
+run_tests "$@"
