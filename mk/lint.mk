@@ -14,4 +14,4 @@ clang-fakes: build/cache/kernel-6.1/stamp build/cache/source-6.1/stamp
 		$(call clang_flags,build/cache/kernel-6.1/build,-19))
 
 tidy-flags:
-	@echo $(LANGUAGE) $(HOST_INCLUDES) -isystem $(KSELFTEST_HEADERS)
+	@echo $(LANGUAGE) $(HOST_INCLUDES) $(LLVM_INCLUDES) -isystem $(KSELFTEST_HEADERS)

@@ -8,28 +8,6 @@
 
 #define MAX_BEAT_BYTES 256
 
-int next_option(int argc, char **argv, const char *letters, const struct option *options)
-{
-	int option = getopt_long(argc, argv, letters, options, NULL);
-
-	if (option == ':')
-		return fail_usage("%s needs a value; see soctap %s --help", argv[optind - 1],
-				  argv[0]);
-	if (option == '?' && optopt && strncmp(argv[optind - 1], "--", 2) != 0)
-		return fail_usage("unknown option -%c; see soctap %s --help", optopt, argv[0]);
-	if (option == '?')
-		return fail_usage("unknown option %s; see soctap %s --help", argv[optind - 1],
-				  argv[0]);
-	return option < 0 ? OPTIONS_END : option;
-}
-
-int expect_no_more(int argc, char **argv)
-{
-	if (optind < argc)
-		return fail_usage("unexpected '%s'; see soctap %s --help", argv[optind], argv[0]);
-	return 0;
-}
-
 void append_argument(char **list, const char *argument)
 {
 	char *longer = *list ? xasprintf("%s,%s", *list, argument) : xstrdup(argument);

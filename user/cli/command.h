@@ -2,15 +2,7 @@
 #ifndef CLI_COMMAND_H
 #define CLI_COMMAND_H
 
-#include <getopt.h>
-
-#include "base/error.h"
-
-enum exit_status {
-	EXIT_DONE,
-	EXIT_FAILED,
-	EXIT_USAGE,
-};
+#include "base/options.h"
 
 /* @run gets the arguments from the command's name on. It returns an exit status, or fails. */
 struct command {
@@ -21,14 +13,8 @@ struct command {
 };
 
 extern const struct command record_command, report_command, list_command, status_command,
-	run_command;
+	run_command, sim_command;
 
-#define OPTIONS_END 0
-
-/* getopt_long() with our errors: an option's value, OPTIONS_END, or a failure. */
-int next_option(int argc, char **argv, const char *letters, const struct option *options);
-/* Fails if arguments are left from optind on. */
-int expect_no_more(int argc, char **argv);
 /* Adds an option's argument to a comma-separated list, which the caller frees. */
 void append_argument(char **list, const char *argument);
 int parse_beat_bytes(const char *text, uint32_t *bytes);

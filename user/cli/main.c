@@ -1,12 +1,12 @@
 // SPDX-License-Identifier: GPL-2.0
-#include <errno.h>
 #include <stdio.h>
 #include <string.h>
 
 #include "cli/command.h"
 
 static const struct command *const commands[] = {
-	&record_command, &report_command, &status_command, &list_command, &run_command,
+	&record_command, &report_command, &status_command,
+	&list_command,	 &sim_command,	  &run_command,
 };
 
 static void print_usage(FILE *out)
@@ -54,12 +54,5 @@ static int run(int argc, char **argv)
 
 int main(int argc, char **argv)
 {
-	int status = run(argc, argv);
-
-	if (status == EXIT_DONE && (fflush(stdout) || ferror(stdout)))
-		status = fail("cannot write to standard output: %s", strerror(errno));
-	if (status >= 0)
-		return status;
-	notice("%s", error_text());
-	return error_is_usage() ? EXIT_USAGE : EXIT_FAILED;
+	return conclude(run(argc, argv));
 }

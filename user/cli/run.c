@@ -20,7 +20,7 @@ struct save {
 struct arguments {
 	const char *manifest, *device;
 	struct launch_plan plan;
-	void (*print)(FILE *out, const struct timing *timing);
+	bool json;
 	struct save *saves;
 	size_t save_count;
 };
@@ -54,14 +54,6 @@ static int parse_launches(const char *option, const char *text, uint32_t min, ui
 	return 0;
 }
 
-static int parse_format(struct arguments *arguments, const char *text)
-{
-	if (strcmp(text, "text") != 0 && strcmp(text, "json") != 0)
-		return fail_usage("--format takes text or json, not '%s'", text);
-	arguments->print = strcmp(text, "json") != 0 ? print_timing_text : print_timing_json;
-	return 0;
-}
-
 static int parse_save(struct arguments *arguments, const char *text)
 {
 	const char *equals = strchr(text, '=');
@@ -88,7 +80,7 @@ static int take_option(struct arguments *arguments, int option)
 	case REPEATS:
 		return parse_launches("--repeats", optarg, 1, &arguments->plan.repeats);
 	case FORMAT:
-		return parse_format(arguments, optarg);
+		return parse_text_or_json(optarg, &arguments->json);
 	case SAVE:
 		return parse_save(arguments, optarg);
 	case NO_RESTORE:
@@ -136,7 +128,7 @@ static int measure(const struct arguments *arguments, const struct launch *launc
 		if (launch_save(launch, arguments->saves[i].index, arguments->saves[i].path))
 			return -1;
 	}
-	arguments->print(stdout, &timing);
+	(arguments->json ? print_timing_json : print_timing_text)(stdout, &timing);
 	return 0;
 }
 
@@ -156,7 +148,6 @@ static int run_run(int argc, char **argv)
 {
 	struct arguments arguments = {
 		.plan = { .warmup = DEFAULT_WARMUP, .repeats = DEFAULT_REPEATS, .restore = true },
-		.print = print_timing_text,
 	};
 	struct manifest manifest = { 0 };
 	bool failed = parse_arguments(&arguments, argc, argv) ||

@@ -1,0 +1,27 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* Command lines and exit statuses. argv[0] is the command's name, as in "soctap NAME". */
+#ifndef BASE_OPTIONS_H
+#define BASE_OPTIONS_H
+
+#include <getopt.h>
+
+#include "base/error.h"
+
+enum exit_status {
+	EXIT_DONE,
+	EXIT_FAILED,
+	EXIT_USAGE,
+};
+
+#define OPTIONS_END 0
+
+/* getopt_long() with our errors: an option's value, OPTIONS_END, or a failure. */
+int next_option(int argc, char **argv, const char *letters, const struct option *options);
+/* Fails if arguments are left from optind on. */
+int expect_no_more(int argc, char **argv);
+/* The value of a --format that takes text or json. */
+int parse_text_or_json(const char *text, bool *json);
+/* The exit status for what a command returned. It prints the message of a failure. */
+int conclude(int status);
+
+#endif

@@ -1,0 +1,145 @@
+// SPDX-License-Identifier: GPL-2.0
+#include <math.h>
+
+#include "base/alloc.h"
+#include "base/text.h"
+#include "sim/answer/answer.h"
+
+#define MAX_LINES 8
+#define LEAST_LINE_PCT 0.5
+
+static json_t *percent(double share)
+{
+	return json_real(round(1000 * share) / 10);
+}
+
+static json_t *describe_profile(const struct profile *gpu)
+{
+	json_t *profile = json_pack("{s:o, s:i, s:f, s:o}", "name", text_to_json(gpu->name),
+				    "cores", gpu->cores, "mhz", gpu->clock_mhz, "checked_against",
+				    text_to_json(gpu->checked_against));
+
+	for (int i = 0; i < ORIGINS; i++)
+		json_object_set_new(profile, origin_name(i), json_integer(gpu->origins[i]));
+	return profile;
+}
+
+static json_t *describe_occupancy(const struct prediction *at)
+{
+	const struct kernel *kernel = at->machine->kernel;
+	const struct profile *gpu = at->machine->gpu;
+	unsigned int warps = at->grid.resident * at->grid.group_warps;
+
+	return json_pack("{s:o, s:s, s:i, s:i, s:i, s:I, s:I, s:f}", "pct",
+			 percent((double)warps * gpu->warp_width / gpu->max_threads), "limit",
+			 at->grid.limit, "warps", warps, "groups", at->grid.resident, "registers",
+			 kernel->registers, "local_bytes", (json_int_t)kernel->local_bytes,
+			 "private_bytes", (json_int_t)kernel->private_bytes, "waves",
+			 (double)at->sample.share / at->grid.resident);
+}
+
+static json_t *describe_utilisation(const struct prediction *at)
+{
+	json_t *object = json_object();
+
+	for (int i = 0; i < RESOURCES; i++)
+		json_object_set_new(object, resource_name(i), percent(at->utilisation[i]));
+	return object;
+}
+
+static json_t *describe_hits(const struct prediction *at)
+{
+	static const char *const names[CACHES] = { "l1", "constant", "texture", "l2" };
+	json_t *object = json_object();
+
+	for (int i = 0; i < CACHES; i++) {
+		double lookups = at->totals[TALLY_LOOKUPS + i];
+
+		json_object_set_new(object, names[i],
+				    lookups > 0 ?
+					    percent(1 - at->totals[TALLY_MISSES + i] / lookups) :
+					    json_null());
+	}
+	return object;
+}
+
+static json_t *describe_bytes(const struct prediction *at)
+{
+	return json_pack("{s:o, s:o, s:o, s:o}", "l2_read",
+			 count_to_json(at->totals[TALLY_LOOKUPS + CACHE_L2] *
+				       at->machine->gpu->sector_bytes),
+			 "l2_write", count_to_json(at->totals[TALLY_L2_WRITTEN]), "dram_read",
+			 count_to_json(dram_read_bytes(at)), "dram_write",
+			 count_to_json(at->totals[TALLY_DRAM_WRITTEN]));
+}
+
+static json_t *describe_lines(const struct prediction *at)
+{
+	const struct kernel *kernel = at->machine->kernel;
+	bool *listed = xcalloc(kernel->place_count, sizeof(*listed));
+	const double *cycles = at->run.by_place;
+	json_t *lines = json_array();
+
+	while (json_array_size(lines) < MAX_LINES) {
+		uint32_t most = 0;
+
+		for (uint32_t i = 1; i < kernel->place_count; i++)
+			most = !listed[i] && (!most || cycles[i] > cycles[most]) ? i : most;
+		if (!most || 100 * cycles[most] <= LEAST_LINE_PCT * at->run.cycles)
+			break;
+		listed[most] = true;
+		json_array_append_new(lines, json_pack("{s:o, s:i, s:o}", "file",
+						       text_to_json(kernel->places[most].file),
+						       "line", kernel->places[most].line, "pct",
+						       percent(cycles[most] / at->run.cycles)));
+	}
+	free(listed);
+	return lines;
+}
+
+/* The plain estimate that a simulation must beat: arithmetic at the FMA rate, or DRAM at its peak. */
+static double roofline_us(const struct prediction *at)
+{
+	const struct kernel *kernel = at->machine->kernel;
+	const struct profile *gpu = at->machine->gpu;
+	double bytes = 0, instructions = 0;
+
+	for (uint32_t i = 1; i < kernel->region_count; i++)
+		bytes += kernel->regions[i].argument ? (double)kernel->regions[i].bytes : 0;
+	for (int pipe = 0; pipe < PIPE_CONTROL; pipe++)
+		instructions += at->totals[TALLY_INSTRUCTIONS + pipe];
+	return gpu->launch_us + fmax(bytes / gpu->dram_gb_per_s / 1e3,
+				     instructions * gpu->interval[PIPE_FMA] / gpu->schedulers /
+					     gpu->cores / gpu->clock_mhz);
+}
+
+static json_t *describe_instructions(const struct prediction *at)
+{
+	json_t *object = json_object();
+
+	for (int pipe = 0; pipe < PIPES; pipe++)
+		json_object_set_new(object, pipe_name(pipe),
+				    count_to_json(at->totals[TALLY_INSTRUCTIONS + pipe]));
+	return object;
+}
+
+json_t *make_answer(const struct prediction *at, bool registers_given)
+{
+	const struct kernel *kernel = at->machine->kernel;
+	const struct profile *gpu = at->machine->gpu;
+	json_t *local = json_array();
+
+	for (unsigned int i = 0; i < kernel->manifest->dimensions; i++)
+		json_array_append_new(local, json_integer((json_int_t)at->grid.local[i]));
+	return allocated(json_pack(
+		"{s:o, s:f, s:o, s:s, s:f, s:f, s:o, s:I, s:o, s:o, s:o, s:o, s:o, s:o, s:o, s:o, s:o, s:o}",
+		"kernel", text_to_json(kernel->manifest->kernel), "time_us", at->time_us, "cycles",
+		count_to_json(at->time_us * gpu->clock_mhz), "bottleneck", at->bottleneck,
+		"launch_us", gpu->launch_us, "roofline_us", roofline_us(at), "local", local,
+		"groups", (json_int_t)at->grid.group_count, "occupancy", describe_occupancy(at),
+		"utilisation_pct", describe_utilisation(at), "hit_pct", describe_hits(at), "bytes",
+		describe_bytes(at), "instructions", describe_instructions(at), "lines",
+		describe_lines(at), "counters", predict_counters(at), "invented_data",
+		list_invented(kernel), "notes", make_notes(at, registers_given), "profile",
+		describe_profile(gpu)));
+}

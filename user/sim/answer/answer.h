@@ -1,0 +1,27 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* A prediction as JSON, and that as text. docs/simulator.md lists the keys. */
+#ifndef SIM_ANSWER_ANSWER_H
+#define SIM_ANSWER_ANSWER_H
+
+#include <jansson.h>
+
+#include "sim/timing/predict.h"
+
+json_t *make_answer(const struct prediction *prediction, bool registers_given);
+/* What a Mali's counters would count, by Arm's names; JSON's null for another GPU. */
+json_t *predict_counters(const struct prediction *prediction);
+/* What the user should know before trusting the figures. */
+json_t *make_notes(const struct prediction *prediction, bool registers_given);
+/* The parameters whose made-up contents decided a branch or an address. */
+json_t *list_invented(const struct kernel *kernel);
+
+/* An absurd launch can have more than an integer holds. */
+static inline json_t *count_to_json(double count)
+{
+	return count < 0x1p62 ? json_integer((json_int_t)(count + 0.5)) : json_real(count);
+}
+
+void print_answer(json_t *answer, FILE *out);
+void print_sweep(json_t *sweep, FILE *out);
+
+#endif

@@ -1,0 +1,101 @@
+// SPDX-License-Identifier: GPL-2.0
+/* Summed over the cores, as soctap's captures have them. */
+#include <string.h>
+
+#include "sim/answer/answer.h"
+
+/* Of the bus between a core and the L2. */
+#define BEAT_BYTES 16
+#define FULL_OCCUPANCY_REGISTERS 32
+
+static void put(json_t *counters, const char *name, double count)
+{
+	json_object_set_new(counters, name, count_to_json(count));
+}
+
+static void put_instructions(json_t *counters, const struct prediction *at, bool bifrost)
+{
+	const struct profile *gpu = at->machine->gpu;
+	const double *on = &at->totals[TALLY_INSTRUCTIONS];
+	double units = gpu->counters_cover_one_unit ? gpu->schedulers : 1;
+
+	put(counters, "EXEC_INSTR_DIVERGED", at->totals[TALLY_DIVERGED] / units);
+	if (bifrost) {
+		/* One of its instructions has a slot for each of the two pipes. */
+		put(counters, "EXEC_INSTR_COUNT",
+		    MAX(on[PIPE_FMA], on[PIPE_CVT] + on[PIPE_SFU]) / units);
+		return;
+	}
+	put(counters, "EXEC_INSTR_FMA", on[PIPE_FMA] / units);
+	put(counters, "EXEC_INSTR_CVT", on[PIPE_CVT] / units);
+	put(counters, "EXEC_INSTR_SFU", on[PIPE_SFU] / units);
+}
+
+static void put_memory(json_t *counters, const struct prediction *at, bool bifrost)
+{
+	const struct profile *gpu = at->machine->gpu;
+	const double *totals = at->totals;
+
+	put(counters, "LS_MEM_READ_FULL", totals[TALLY_READ_FULL]);
+	put(counters, "LS_MEM_READ_SHORT", totals[TALLY_READ_SHORT]);
+	put(counters, "LS_MEM_WRITE_FULL", totals[TALLY_WRITE_FULL]);
+	put(counters, "LS_MEM_WRITE_SHORT", totals[TALLY_WRITE_SHORT]);
+	put(counters, "LS_MEM_ATOMIC", totals[TALLY_ATOMIC]);
+	put(counters, "TEX_FILT_NUM_OPERATIONS", totals[TALLY_BUSY + PIPE_TEXTURE]);
+	put(counters, "BEATS_RD_LSC",
+	    totals[TALLY_MISSES + CACHE_L1] * gpu->sector_bytes / BEAT_BYTES);
+	put(counters, "BEATS_RD_LSC_EXT", totals[TALLY_DRAM_READ_FOR + CACHE_L1] / BEAT_BYTES);
+	put(counters, "BEATS_RD_TEX",
+	    totals[TALLY_MISSES + CACHE_TEXTURE] * gpu->sector_bytes / BEAT_BYTES);
+	put(counters, "BEATS_RD_TEX_EXT", totals[TALLY_DRAM_READ_FOR + CACHE_TEXTURE] / BEAT_BYTES);
+	put(counters, bifrost ? "BEATS_WR_LSC" : "BEATS_WR_LSC_WB",
+	    totals[TALLY_L2_WRITTEN] / BEAT_BYTES);
+	if (!bifrost)
+		put(counters, "BEATS_WR_LSC_OTHER", 0);
+	put(counters, "L2_READ_LOOKUP", totals[TALLY_L2_READS]);
+	put(counters, "L2_WRITE_LOOKUP", totals[TALLY_L2_WRITES]);
+	put(counters, "L2_EXT_READ_BEATS", dram_read_bytes(at) / gpu->bus_bytes);
+	put(counters, "L2_EXT_WRITE_BEATS", totals[TALLY_DRAM_WRITTEN] / gpu->bus_bytes);
+}
+
+/* Groups at the edge of a grid that they do not divide have fewer. */
+static double count_warps(const struct prediction *at)
+{
+	const uint64_t *global = at->machine->kernel->manifest->global, *local = at->grid.local;
+	uint64_t warps = 0;
+
+	for (int edges = 0; edges < 1 << DIMENSIONS; edges++) {
+		uint64_t groups = 1, items = 1;
+
+		for (int i = 0; i < DIMENSIONS; i++) {
+			groups *= edges >> i & 1 ? 1 : global[i] / local[i];
+			items *= edges >> i & 1 ? global[i] % local[i] : local[i];
+		}
+		warps += groups * howmany(items, at->machine->gpu->warp_width);
+	}
+	return (double)warps;
+}
+
+json_t *predict_counters(const struct prediction *at)
+{
+	const struct profile *gpu = at->machine->gpu;
+	bool bifrost = !strcmp(gpu->counters, "bifrost");
+	double cores = (double)at->grid.group_count / (double)at->sample.share;
+	json_t *counters;
+
+	if (!*gpu->counters)
+		return json_null();
+	counters = json_object();
+	put(counters, strcmp(gpu->counters, "valhall-csf") != 0 ? "JS1_ACTIVE" : "ITER_COMP_ACTIVE",
+	    at->cycles);
+	put(counters, "COMPUTE_ACTIVE", at->cycles * cores);
+	put(counters, "EXEC_CORE_ACTIVE", at->cycles * cores);
+	put(counters, "COMPUTE_WARPS", count_warps(at));
+	if (!bifrost)
+		put(counters, "WARP_REG_SIZE_64",
+		    at->machine->kernel->registers > FULL_OCCUPANCY_REGISTERS ? count_warps(at) :
+										0);
+	put_instructions(counters, at, bifrost);
+	put_memory(counters, at, bifrost);
+	return counters;
+}

@@ -1,0 +1,87 @@
+// SPDX-License-Identifier: GPL-2.0
+#include <stdarg.h>
+#include <stdlib.h>
+
+#include "base/text.h"
+#include "sim/answer/answer.h"
+
+/* About how far the estimate of registers is from a compiler's count. */
+#define REGISTER_DOUBT 4
+
+static __printf(2, 3) void note(json_t *notes, const char *format, ...)
+{
+	char text[512];
+	va_list args;
+
+	va_start(args, format);
+	vsnprintf(text, sizeof(text), format, args);
+	va_end(args);
+	json_array_append_new(notes, text_to_json(text));
+}
+
+static bool is_invented(const struct region *region)
+{
+	return region->steers && region->argument && region->argument->contents.fill != FILL_FILE;
+}
+
+json_t *list_invented(const struct kernel *kernel)
+{
+	json_t *names = json_array();
+
+	for (uint32_t i = 1; i < kernel->region_count; i++) {
+		if (is_invented(&kernel->regions[i]))
+			json_array_append_new(names, text_to_json(kernel->regions[i].name));
+	}
+	return names;
+}
+
+static void note_registers(json_t *notes, const struct prediction *at)
+{
+	const struct profile *gpu = at->machine->gpu;
+	struct kernel other = *at->machine->kernel;
+	struct grid grid;
+
+	for (int change = -REGISTER_DOUBT; change <= REGISTER_DOUBT; change += 2 * REGISTER_DOUBT) {
+		other.registers = MAX((int)at->machine->kernel->least_registers + change, 1);
+		if (other.registers > gpu->max_registers ||
+		    (change > 0) != (other.registers > at->machine->kernel->registers) ||
+		    grid_plan(&grid, &other, gpu))
+			continue;
+		if (2 * MIN(grid.resident, at->grid.resident) <=
+		    MAX(grid.resident, at->grid.resident))
+			note(notes,
+			     "The registers are estimated, and near a step: with --registers %u a core would hold %u groups, not %u.",
+			     other.registers, grid.resident, at->grid.resident);
+	}
+}
+
+json_t *make_notes(const struct prediction *at, bool registers_given)
+{
+	const struct kernel *kernel = at->machine->kernel;
+	const struct place *loop = &kernel->places[at->sample.approximated];
+	json_t *notes = json_array();
+
+	for (const struct region *region = kernel->regions;
+	     region < kernel->regions + kernel->region_count; region++) {
+		if (is_invented(region))
+			note(notes,
+			     "A path or an address depended on invented data: %s, read at %s:%u. Real data can come from a file.",
+			     region->name, kernel->places[region->steers].file,
+			     kernel->places[region->steers].line);
+	}
+	if (at->sample.approximated)
+		note(notes,
+		     "The loop at %s:%u was too long to run whole. Its end is extrapolated, and bounds were not checked after it.",
+		     loop->file, loop->line);
+	if (kernel->least_registers > kernel->registers)
+		note(notes, "About %u registers are spilled to memory.",
+		     kernel->least_registers - kernel->registers);
+	if (!registers_given)
+		note_registers(notes, at);
+	if (!kernel->manifest->has_local && !*kernel->required_size)
+		note(notes,
+		     "The manifest has no local size, and a driver may choose another than this one.");
+	if (kernel->prints)
+		note(notes, "The time of printf is left out.");
+	return notes;
+}

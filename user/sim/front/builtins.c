@@ -1,0 +1,132 @@
+// SPDX-License-Identifier: GPL-2.0
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/alloc.h"
+#include "sim/front/builtins.h"
+
+#define MAX_VECTOR_WIDTH 16
+
+LLVMTypeRef shaped_like(LLVMTypeRef element, LLVMTypeRef like)
+{
+	return is_vector(like) ? LLVMVectorType(element, width_of(like)) : element;
+}
+
+LLVMValueRef build_constant(LLVMTypeRef type, double number)
+{
+	LLVMValueRef elements[MAX_VECTOR_WIDTH];
+
+	for (int i = 0; i < MAX_VECTOR_WIDTH; i++)
+		elements[i] = is_real(type) ? LLVMConstReal(element_of(type), number) :
+					      LLVMConstInt(element_of(type), (int64_t)number, true);
+	return is_vector(type) ? LLVMConstVector(elements, width_of(type)) : elements[0];
+}
+
+LLVMValueRef build_splat(struct body *body, LLVMValueRef value, LLVMTypeRef like)
+{
+	LLVMValueRef vector;
+
+	if (is_vector(LLVMTypeOf(value)) || !is_vector(like))
+		return value;
+	vector = LLVMGetPoison(shaped_like(LLVMTypeOf(value), like));
+	for (unsigned int i = 0; i < width_of(like); i++)
+		vector = LLVMBuildInsertElement(body->to, vector, value, int32(i), "");
+	return vector;
+}
+
+LLVMValueRef build_element(struct body *body, LLVMValueRef vector, unsigned int index)
+{
+	if (!is_vector(LLVMTypeOf(vector)))
+		return vector;
+	return LLVMBuildExtractElement(body->to, vector, int32(index), "");
+}
+
+LLVMValueRef build_intrinsic(struct body *body, const char *name, LLVMValueRef a, LLVMValueRef b,
+			     LLVMValueRef c)
+{
+	LLVMValueRef args[] = { a, b, c }, callee;
+	LLVMTypeRef type = LLVMTypeOf(a);
+
+	callee = LLVMGetIntrinsicDeclaration(LLVMGetGlobalParent(body->function),
+					     LLVMLookupIntrinsicID(name, strlen(name)), &type, 1);
+	return LLVMBuildCall2(body->to, LLVMGlobalGetValueType(callee), callee, args, 1 + !!b + !!c,
+			      "");
+}
+
+static void mark_pure(LLVMValueRef function)
+{
+	static const char *const names[] = { "memory", "speculatable", "willreturn", "nounwind" };
+
+	for (size_t i = 0; i < ARRAY_SIZE(names); i++) {
+		unsigned int kind = attribute_kind(names[i]);
+
+		LLVMAddAttributeAtIndex(function, LLVMAttributeFunctionIndex,
+					LLVMCreateEnumAttribute(LLVMGetGlobalContext(), kind, 0));
+	}
+}
+
+LLVMValueRef build_call(struct body *body, const char *name, LLVMTypeRef result, LLVMValueRef *args,
+			unsigned int count)
+{
+	LLVMTypeRef types[MAX_BUILTIN_ARGUMENTS], type;
+	LLVMValueRef callee;
+	char *symbol;
+
+	for (unsigned int i = 0; i < count; i++)
+		types[i] = LLVMTypeOf(args[i]);
+	type = LLVMFunctionType(result, types, count, false);
+	/* The last letters give the sign of the first argument, and keep other types apart. */
+	symbol = xasprintf("_Z%zu%s%c.%u.%u.%d", strlen(name), name,
+			   body->signature.is_unsigned[0] ? 'j' : 'i', bits_of(result),
+			   width_of(result), is_real(result));
+	callee = LLVMGetNamedFunction(LLVMGetGlobalParent(body->function), symbol);
+	if (!callee || LLVMGlobalGetValueType(callee) != type) {
+		callee = LLVMAddFunction(LLVMGetGlobalParent(body->function), symbol, type);
+		if (!strstr(name, "_group_"))
+			mark_pure(callee);
+	}
+	free(symbol);
+	return LLVMBuildCall2(body->to, type, callee, args, count, "");
+}
+
+static void define_builtin(LLVMValueRef function, LLVMBuilderRef builder, const struct profile *gpu)
+{
+	struct body body = {
+		.to = builder,
+		.function = function,
+		.result = LLVMGetReturnType(LLVMGlobalGetValueType(function)),
+		.arg_count = LLVMCountParams(function),
+		.signature = demangle(name_of(function)),
+		.gpu = gpu,
+	};
+	LLVMBasicBlockRef entry;
+	LLVMValueRef result;
+
+	if (body.arg_count > MAX_BUILTIN_ARGUMENTS)
+		return;
+	entry = LLVMAppendBasicBlock(function, "");
+	LLVMPositionBuilderAtEnd(builder, entry);
+	LLVMGetParams(function, body.args);
+	result = build_group(&body) ?: build_transfer(&body) ?: build_arithmetic(&body);
+	if (!result)
+		LLVMDeleteBasicBlock(entry);
+	else if (LLVMGetTypeKind(body.result) == LLVMVoidTypeKind)
+		LLVMBuildRetVoid(builder);
+	else
+		LLVMBuildRet(builder, result);
+}
+
+void define_builtins(LLVMModuleRef module, const struct profile *gpu)
+{
+	LLVMBuilderRef builder = LLVMCreateBuilder();
+
+	for_each_function(function, module) {
+		const char *symbol = name_of(function);
+
+		/* A dot marks the calls that these bodies make. */
+		if (LLVMIsDeclaration(function) && !strncmp(symbol, "_Z", 2) &&
+		    !strchr(symbol, '.'))
+			define_builtin(function, builder, gpu);
+	}
+	LLVMDisposeBuilder(builder);
+}

@@ -1,0 +1,54 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/*
+ * Gives bodies to the built-in functions that are made of simpler operations,
+ * so that LLVM can optimise through them. The others stay calls until lowering.
+ */
+#ifndef SIM_FRONT_BUILTINS_H
+#define SIM_FRONT_BUILTINS_H
+
+#include "sim/front/compile.h"
+#include "sim/ir.h"
+#include "sim/front/mangle.h"
+
+void define_builtins(LLVMModuleRef module, const struct profile *gpu);
+
+/* One function's body in the making. */
+struct body {
+	LLVMBuilderRef to;
+	LLVMValueRef function;
+	LLVMTypeRef result;
+	LLVMValueRef args[MAX_BUILTIN_ARGUMENTS];
+	unsigned int arg_count;
+	struct signature signature;
+	const struct profile *gpu;
+};
+
+/* Each gives the result, which is any value for a void function, or NULL for a name not its own. */
+LLVMValueRef build_arithmetic(struct body *body);
+LLVMValueRef build_transfer(struct body *body);
+LLVMValueRef build_group(struct body *body);
+
+static inline bool is_named(const struct body *body, const char *name)
+{
+	return !__builtin_strcmp(body->signature.name, name);
+}
+
+/* These take scalars and vectors alike. */
+LLVMValueRef build_constant(LLVMTypeRef type, double number);
+LLVMValueRef build_splat(struct body *body, LLVMValueRef value, LLVMTypeRef like);
+LLVMValueRef build_element(struct body *body, LLVMValueRef vector, unsigned int index);
+/* Of the LLVM intrinsic @name, for the type of @a. @b and @c may be NULL. */
+LLVMValueRef build_intrinsic(struct body *body, const char *name, LLVMValueRef a, LLVMValueRef b,
+			     LLVMValueRef c);
+/* Of a function that lowering knows by @name. Unless it is a group's, it has no side effect. */
+LLVMValueRef build_call(struct body *body, const char *name, LLVMTypeRef result, LLVMValueRef *args,
+			unsigned int count);
+/* @element, or a vector of it as wide as @like. */
+LLVMTypeRef shaped_like(LLVMTypeRef element, LLVMTypeRef like);
+
+static inline LLVMValueRef int32(unsigned int number)
+{
+	return LLVMConstInt(LLVMInt32Type(), number, false);
+}
+
+#endif

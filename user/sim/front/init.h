@@ -1,0 +1,11 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* A manifest to start from, made from a kernel's signature. */
+#ifndef SIM_FRONT_INIT_H
+#define SIM_FRONT_INIT_H
+
+#include <stdio.h>
+
+/* @kernel and @options may be NULL. */
+int write_manifest(const char *source, const char *kernel, const char *options, FILE *out);
+
+#endif

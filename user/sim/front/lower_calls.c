@@ -1,0 +1,197 @@
+// SPDX-License-Identifier: GPL-2.0
+/* Intrinsics and the built-in functions that stand for one operation. */
+#include <string.h>
+
+#include "base/text.h"
+#include "sim/front/lower.h"
+#include "sim/functions.h"
+
+static const char no_work[] =
+	"lifetime,dbg,assume,experimental,invariant,donothing,sideeffect,prefetch,trap,mem_fence,"
+	"read_mem_fence,write_mem_fence,atomic_work_item_fence,sub_group_barrier";
+
+static const struct {
+	const char *name;
+	enum opcode with_sign, without_sign;
+	unsigned int arg_count;
+} elementwise[] = {
+	{ "fmuladd", OP_FMA, OP_FMA, 3 },
+	{ "fma", OP_FMA, OP_FMA, 3 },
+	{ "fabs", OP_FABS, OP_FABS, 1 },
+	{ "smin", OP_SMIN, OP_SMIN, 2 },
+	{ "smax", OP_SMAX, OP_SMAX, 2 },
+	{ "umin", OP_UMIN, OP_UMIN, 2 },
+	{ "umax", OP_UMAX, OP_UMAX, 2 },
+	{ "abs", OP_ABS, OP_ABS, 1 },
+	{ "ctpop", OP_CTPOP, OP_CTPOP, 1 },
+	{ "ctlz", OP_CTLZ, OP_CTLZ, 1 },
+	{ "cttz", OP_CTTZ, OP_CTTZ, 1 },
+	{ "bswap", OP_BSWAP, OP_BSWAP, 1 },
+	{ "bitreverse", OP_BITREVERSE, OP_BITREVERSE, 1 },
+	{ "bit_reverse", OP_BITREVERSE, OP_BITREVERSE, 1 },
+	{ "fshl", OP_FSHL, OP_FSHL, 3 },
+	{ "fshr", OP_FSHR, OP_FSHR, 3 },
+	{ "uadd.sat", OP_UADD_SAT, OP_UADD_SAT, 2 },
+	{ "sadd.sat", OP_SADD_SAT, OP_SADD_SAT, 2 },
+	{ "usub.sat", OP_USUB_SAT, OP_USUB_SAT, 2 },
+	{ "ssub.sat", OP_SSUB_SAT, OP_SSUB_SAT, 2 },
+	{ "canonicalize", OP_COPY, OP_COPY, 1 },
+	{ "mul_hi", OP_SMULHI, OP_UMULHI, 2 },
+	{ "mad_sat", OP_SMAD_SAT, OP_UMAD_SAT, 3 },
+	{ "soctap_to_signed", OP_FTOS, OP_FTOS, 1 },
+	{ "soctap_to_unsigned", OP_FTOU, OP_FTOU, 1 },
+	{ "__translate_sampler_initializer", OP_COPY, OP_COPY, 1 },
+	{ "__to_global", OP_COPY, OP_COPY, 1 },
+	{ "__to_local", OP_COPY, OP_COPY, 1 },
+	{ "__to_private", OP_COPY, OP_COPY, 1 },
+};
+
+static bool emit_each(struct lowering *at, const struct call *call, struct value value)
+{
+	uint32_t args[3] = { 0 };
+
+	if (value.arg_count > call->arg_count)
+		return false;
+	value.args = args;
+	for (unsigned int i = 0; i < width_of(call->type); i++) {
+		for (unsigned int which = 0; which < value.arg_count; which++)
+			args[which] = operand(at, call->instruction, which, i);
+		at->packed = shares_instruction(at, call->type, i);
+		call->out[i] = emit(at, value);
+	}
+	return true;
+}
+
+static bool lower_elementwise(struct lowering *at, const struct call *call)
+{
+	for (size_t i = 0; i < ARRAY_SIZE(elementwise); i++) {
+		struct value value = typed(call->signature.is_unsigned[0] ?
+						   elementwise[i].without_sign :
+						   elementwise[i].with_sign,
+					   call->type);
+
+		value.arg_count = elementwise[i].arg_count;
+		if (!strcmp(elementwise[i].name, call->name))
+			return emit_each(at, call, value);
+	}
+	return false;
+}
+
+static bool lower_math(struct lowering *at, const struct call *call)
+{
+	bool native = text_starts_with(call->name, "native_") ||
+		      text_starts_with(call->name, "half_");
+	int index = function_find(native ? strchr(call->name, '_') + 1 : call->name);
+	struct value value = typed(OP_MATH, call->type);
+
+	if (index < 0)
+		return false;
+	value.variant = index;
+	value.arg_count = functions[index].of_two ? 2 : 1;
+	value.may_approximate = native;
+	return emit_each(at, call, value);
+}
+
+static uint32_t packed_bytes(struct lowering *at, const struct call *call, unsigned int which)
+{
+	LLVMValueRef vector = LLVMGetOperand(call->instruction, which);
+	struct value pack = { .op = OP_PACK,
+			      .bits = 32,
+			      .args = (uint32_t *)parts_of(at, vector),
+			      .arg_count = width_of(LLVMTypeOf(vector)) };
+
+	return pack.arg_count == 1 ? *pack.args : emit(at, pack);
+}
+
+static bool lower_dot(struct lowering *at, const struct call *call)
+{
+	const char *signs = strstr(call->name, "4x8packed_");
+	struct value dot = { .op = OP_DOT8, .bits = 32, ARGS(0, 0, 0) };
+
+	if ((!text_starts_with(call->name, "dot") && !text_starts_with(call->name, "arm_dot")) ||
+	    call->arg_count < 2)
+		return false;
+	for (unsigned int i = 0; i < 2; i++) {
+		if (signs ? signs[strlen("4x8packed_") + i] == 's' :
+			    !call->signature.is_unsigned[i])
+			dot.variant |= DOT_FIRST_SIGNED << i;
+		dot.args[i] = packed_bytes(at, call, i);
+	}
+	dot.args[2] = argument(at, call, 2);
+	dot.variant |= strstr(call->name, "_sat") ? DOT_SATURATES : 0;
+	*call->out = emit(at, dot);
+	return true;
+}
+
+/* What the optimiser makes of checks for overflow, three-way comparisons and tests of class. */
+static bool lower_idiom(struct lowering *at, const struct call *call)
+{
+	uint32_t a = argument(at, call, 0), b = argument(at, call, 1), *out = call->out;
+
+	if (!strcmp(call->name, "uadd.with.overflow")) {
+		out[0] = emit_binary(at, OP_ADD, a, b);
+		out[1] = emit_compare(at, LESS, out[0], a);
+	} else if (!strcmp(call->name, "usub.with.overflow")) {
+		out[0] = emit_binary(at, OP_SUB, a, b);
+		out[1] = emit_compare(at, LESS, a, b);
+	} else if (!strcmp(call->name, "umul.with.overflow")) {
+		out[0] = emit_binary(at, OP_MUL, a, b);
+		out[1] = emit_compare(at, GREATER, emit_binary(at, OP_UMULHI, a, b), 0);
+	} else if (!strcmp(call->name, "is.fpclass")) {
+		struct value test = { .op = OP_CLASSIFY, .bits = 1, .arg_count = 2 };
+
+		return emit_each(at, call, test);
+	} else if (!strcmp(call->name, "soctap_id")) {
+		*out = emit(at, (struct value){ .op = OP_ID,
+						.bits = 32,
+						.variant = value_at(at, a)->imm,
+						ARGS(b) });
+	} else if (text_in_list("barrier,work_group_barrier", call->name)) {
+		emit(at, (struct value){ .op = OP_BARRIER, .bits = 1 });
+	} else if (!strcmp(call->name, "printf")) {
+		at->kernel->prints = true;
+	} else {
+		return false;
+	}
+	return true;
+}
+
+/* "llvm.uadd.sat.v4i32" is "uadd.sat". */
+static void name_intrinsic(struct call *call)
+{
+	char *name = call->signature.name + strlen("llvm."), *dot = strchr(name, '.');
+
+	while (dot && (text_starts_with(dot, ".sat") || text_starts_with(dot, ".with") ||
+		       text_starts_with(dot, ".overflow") || text_starts_with(dot, ".fpclass")))
+		dot = strchr(dot + 1, '.');
+	if (dot)
+		*dot = 0;
+	call->name = name;
+}
+
+void lower_call(struct lowering *at, LLVMValueRef instruction, uint32_t *out)
+{
+	LLVMValueRef callee = LLVMGetCalledValue(instruction);
+	struct call call = { .instruction = instruction,
+			     .type = LLVMTypeOf(instruction),
+			     .arg_count = LLVMGetNumArgOperands(instruction),
+			     .out = out };
+
+	if (!LLVMIsAFunction(callee)) {
+		refuse(at, "%s is not supported",
+		       LLVMIsAInlineAsm(callee) ? "inline assembly" : "a call through a pointer");
+		return;
+	}
+	call.signature = demangle(name_of(callee));
+	call.name = call.signature.name;
+	if (LLVMGetIntrinsicID(callee))
+		name_intrinsic(&call);
+	if (!LLVMIsDeclaration(callee))
+		refuse(at, "recursion is not supported, and %s calls itself", call.name);
+	else if (!text_in_list(no_work, call.name) && !lower_elementwise(at, &call) &&
+		 !lower_math(at, &call) && !lower_dot(at, &call) && !lower_block_move(at, &call) &&
+		 !lower_atomic(at, &call) && !lower_image(at, &call) &&
+		 !lower_sub_group(at, &call) && !lower_idiom(at, &call))
+		refuse(at, "the function %s is not supported, or not defined",
+		       LLVMGetIntrinsicID(callee) ? name_of(callee) : call.name);
+}

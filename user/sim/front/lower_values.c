@@ -1,0 +1,191 @@
+// SPDX-License-Identifier: GPL-2.0
+/* Operands and constants, and the making of values. */
+#include <stdarg.h>
+
+#include "base/alloc.h"
+#include "sim/front/lower.h"
+#include "workload/real.h"
+
+void refuse(struct lowering *at, const char *format, ...)
+{
+	char message[400];
+	va_list args;
+
+	va_start(args, format);
+	vsnprintf(message, sizeof(message), format, args);
+	va_end(args);
+	if (!at->failed)
+		error_at(at->kernel, at->place, "%s", message);
+	at->failed = true;
+}
+
+bool is_aggregate(LLVMTypeRef type)
+{
+	return LLVMGetTypeKind(type) == LLVMStructTypeKind ||
+	       LLVMGetTypeKind(type) == LLVMArrayTypeKind;
+}
+
+unsigned int member_count(LLVMTypeRef aggregate)
+{
+	if (LLVMGetTypeKind(aggregate) == LLVMStructTypeKind)
+		return LLVMCountStructElementTypes(aggregate);
+	return is_vector(aggregate) ? width_of(aggregate) : LLVMGetArrayLength(aggregate);
+}
+
+LLVMTypeRef member_type(LLVMTypeRef aggregate, unsigned int index)
+{
+	if (LLVMGetTypeKind(aggregate) == LLVMStructTypeKind)
+		return LLVMStructGetTypeAtIndex(aggregate, index);
+	return LLVMGetElementType(aggregate);
+}
+
+uint64_t member_offset(const struct lowering *at, LLVMTypeRef aggregate, unsigned int index)
+{
+	if (LLVMGetTypeKind(aggregate) == LLVMStructTypeKind)
+		return LLVMOffsetOfElement(at->layout, aggregate, index);
+	return index * LLVMABISizeOfType(at->layout, LLVMGetElementType(aggregate));
+}
+
+size_t scalar_count(LLVMTypeRef type)
+{
+	size_t count = 0;
+
+	if (!is_aggregate(type))
+		return width_of(type);
+	for (unsigned int i = 0; i < member_count(type); i++)
+		count += scalar_count(member_type(type, i));
+	return count;
+}
+
+uint32_t *new_parts(struct lowering *at, LLVMValueRef value)
+{
+	uint32_t *ids = xcalloc(scalar_count(LLVMTypeOf(value)) + 1, sizeof(*ids));
+
+	*map_at(&at->parts, (uintptr_t)value) = (uintptr_t)ids;
+	return ids;
+}
+
+static uint32_t lower_scalar_constant(struct lowering *at, LLVMValueRef constant)
+{
+	struct value value = typed(OP_CONST, LLVMTypeOf(constant));
+	LLVMBool inexact;
+
+	if (LLVMIsAConstantInt(constant) && bits_of(LLVMTypeOf(constant)) <= 64)
+		value.imm = (int64_t)LLVMConstIntGetZExtValue(constant);
+	else if (LLVMIsAConstantInt(constant))
+		value.imm = LLVMConstIntGetSExtValue(LLVMConstTrunc(constant, LLVMInt64Type()));
+	else if (LLVMIsAConstantFP(constant))
+		value.imm = (int64_t)real_to_bits(real_type(value.bits),
+						  LLVMConstRealGetDouble(constant, &inexact));
+	else if (!LLVMIsNull(constant) && !LLVMIsUndef(constant))
+		refuse(at, "the address of a function or a block is not supported");
+	return kernel_add(at->kernel, value);
+}
+
+static void lower_constant(struct lowering *at, LLVMValueRef constant, uint32_t *out)
+{
+	LLVMTypeRef type = LLVMTypeOf(constant);
+
+	if (LLVMIsAGlobalVariable(constant)) {
+		*out = lower_variable(at, constant);
+	} else if (LLVMIsAConstantExpr(constant)) {
+		lower_operation(at, constant, LLVMGetConstOpcode(constant), out);
+		/* If it did not fold, it is in a block that its next user may not come after. */
+		if (!is_fixed(value_at(at, *out)))
+			*map_at(&at->parts, (uintptr_t)constant) = 0;
+	} else if (is_aggregate(type) || is_vector(type)) {
+		for (unsigned int i = 0; i < member_count(type); i++) {
+			size_t count = scalar_count(member_type(type, i));
+
+			out = mempcpy(out, parts_of(at, LLVMGetAggregateElement(constant, i)),
+				      count * sizeof(*out));
+		}
+	} else {
+		*out = lower_scalar_constant(at, constant);
+	}
+}
+
+const uint32_t *parts_of(struct lowering *at, LLVMValueRef value)
+{
+	uint32_t *ids = (uint32_t *)map_get(&at->parts, (uintptr_t)value);
+
+	if (!ids) {
+		ids = new_parts(at, value);
+		lower_constant(at, value, ids);
+	}
+	return ids;
+}
+
+uint32_t operand(struct lowering *at, LLVMValueRef user, unsigned int which, unsigned int index)
+{
+	LLVMValueRef value = LLVMGetOperand(user, which);
+
+	return parts_of(at, value)[index < width_of(LLVMTypeOf(value)) ? index : 0];
+}
+
+/* LLVM adds a bit to sums that it puts in closed form; a kernel's own numbers never need it. */
+struct value typed(enum opcode op, LLVMTypeRef like)
+{
+	return (struct value){ .op = op, .bits = MIN(bits_of(like), 64U), .real = is_real(like) };
+}
+
+bool shares_instruction(const struct lowering *at, LLVMTypeRef type, unsigned int index)
+{
+	unsigned int bits = bits_of(type);
+
+	if (bits == 16)
+		return (is_real(type) || at->gpu->packs_narrow_types) && index % 2;
+	return bits == 8 && at->gpu->packs_narrow_types && index % 4;
+}
+
+uint32_t emit(struct lowering *at, struct value value)
+{
+	value.block = at->block;
+	value.place = at->place;
+	value.packed = at->packed;
+	value.may_approximate |= at->may_approximate;
+	return kernel_add(at->kernel, value);
+}
+
+uint32_t emit_binary(struct lowering *at, enum opcode op, uint32_t a, uint32_t b)
+{
+	const struct value *like = value_at(at, a);
+
+	return emit(at,
+		    (struct value){ .op = op, .bits = like->bits, .real = like->real, ARGS(a, b) });
+}
+
+uint32_t emit_compare(struct lowering *at, unsigned int relation, uint32_t a, uint32_t b)
+{
+	return emit(at,
+		    (struct value){ .op = OP_ICMP, .bits = 1, .variant = relation, ARGS(a, b) });
+}
+
+uint32_t emit_cast(struct lowering *at, enum opcode op, unsigned int bits, uint32_t a)
+{
+	return emit(at, (struct value){ .op = op, .bits = bits, ARGS(a) });
+}
+
+uint32_t emit_offset(struct lowering *at, uint32_t address, int64_t offset)
+{
+	struct value moved = *value_at(at, address);
+
+	if (!offset)
+		return address;
+	if (!is_fixed(&moved))
+		return emit_binary(at, OP_ADD, address, kernel_constant(at->kernel, 64, offset));
+	moved.imm = (int64_t)((uint64_t)moved.imm + offset);
+	return kernel_add(at->kernel, moved);
+}
+
+uint32_t emit_region(struct lowering *at, struct region region)
+{
+	uint32_t index = kernel_add_region(at->kernel, region);
+
+	if (index >= MAX_REGIONS)
+		refuse(at, "more than the limit of %d arrays and buffers", MAX_REGIONS);
+	return kernel_add(at->kernel, (struct value){ .op = OP_UNIFORM,
+						      .bits = 64,
+						      .imm = (int64_t)region_address(index),
+						      .root = index });
+}

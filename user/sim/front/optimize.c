@@ -1,0 +1,249 @@
+// SPDX-License-Identifier: GPL-2.0
+/* Does to the IR what a GPU's compiler would: inline, simplify, unroll and strength-reduce. */
+#include <llvm-c/DebugInfo.h>
+#include <llvm-c/Support.h>
+#include <llvm-c/Transforms/PassBuilder.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/alloc.h"
+#include "base/error.h"
+#include "base/text.h"
+#include "sim/front/builtins.h"
+#include "sim/front/compile.h"
+
+#define UNROLL_FACTOR 4
+#define VECTOR_ALIGNMENT 16
+#define MAX_UNROLLED_TWICE 64
+
+static const char late_passes[] =
+	"function(sroa,infer-address-spaces,separate-const-offset-from-gep,slsr,early-cse,"
+	"nary-reassociate,early-cse,loop-simplify,loop(loop-reduce),early-cse,infer-alignment,"
+	"load-store-vectorizer,instsimplify,adce,lower-switch,fix-irreducible,loop-simplify,lcssa)";
+
+static LLVMTargetMachineRef target_machine(LLVMModuleRef module, const struct profile *gpu)
+{
+	static LLVMTargetMachineRef machine;
+	char *threshold, *message;
+	LLVMTargetRef target;
+
+	/* LLVM takes its options only once in a process. */
+	if (machine)
+		return machine;
+	threshold = xasprintf("-unroll-threshold=%u", gpu->full_unroll_size);
+	LLVMParseCommandLineOptions(5,
+				    (const char *[]){ "soctap-sim", threshold,
+						      "-unroll-runtime=false",
+						      "-unroll-allow-partial=false",
+						      "-unroll-runtime-epilog" },
+				    NULL);
+	free(threshold);
+	LLVMInitializeNVPTXTargetInfo();
+	LLVMInitializeNVPTXTarget();
+	LLVMInitializeNVPTXTargetMC();
+	if (LLVMGetTargetFromTriple(LLVMGetTarget(module), &target, &message))
+		return NULL;
+	machine = LLVMCreateTargetMachine(target, LLVMGetTarget(module), "sm_90", "+ptx80",
+					  LLVMCodeGenLevelDefault, LLVMRelocDefault,
+					  LLVMCodeModelDefault);
+	return machine;
+}
+
+static int run_passes(LLVMModuleRef module, const struct profile *gpu, const char *passes)
+{
+	LLVMPassBuilderOptionsRef options = LLVMCreatePassBuilderOptions();
+	LLVMErrorRef error;
+
+	LLVMPassBuilderOptionsSetLoopVectorization(options, false);
+	LLVMPassBuilderOptionsSetLoopInterleaving(options, false);
+	LLVMPassBuilderOptionsSetSLPVectorization(options, false);
+	error = LLVMRunPasses(module, passes, target_machine(module, gpu), options);
+	LLVMDisposePassBuilderOptions(options);
+	return error ? fail("LLVM cannot optimise the kernel: %s", LLVMGetErrorMessage(error)) : 0;
+}
+
+static void add_attribute(LLVMValueRef function, const char *name)
+{
+	LLVMAddAttributeAtIndex(function, LLVMAttributeFunctionIndex,
+				LLVMCreateEnumAttribute(LLVMGetGlobalContext(),
+							attribute_kind(name), 0));
+}
+
+static void remove_attribute(LLVMValueRef function, const char *name)
+{
+	unsigned int kind = attribute_kind(name);
+
+	LLVMRemoveEnumAttributeAtIndex(function, LLVMAttributeFunctionIndex, kind);
+	for (LLVMUseRef use = LLVMGetFirstUse(function); use; use = LLVMGetNextUse(use)) {
+		if (LLVMIsACallInst(LLVMGetUser(use)))
+			LLVMRemoveCallSiteEnumAttribute(LLVMGetUser(use),
+							LLVMAttributeFunctionIndex, kind);
+	}
+}
+
+/* Clang takes any call for a possible barrier, which would keep every loop from unrolling. */
+static void prepare_function(LLVMValueRef function, LLVMValueRef kernel)
+{
+	const char *name = name_of(function);
+
+	remove_attribute(function, "noinline");
+	remove_attribute(function, "optnone");
+	if (!LLVMIsDeclaration(function) && function != kernel) {
+		LLVMSetLinkage(function, LLVMInternalLinkage);
+		add_attribute(function, "alwaysinline");
+	}
+	if (!LLVMIsDeclaration(function) || (!strstr(name, "barrier") && !strstr(name, "_group_")))
+		remove_attribute(function, "convergent");
+}
+
+/* The compiler places these itself, and so can align them for vector loads. */
+static void align_variables(LLVMValueRef kernel)
+{
+	for (LLVMValueRef variable = LLVMGetFirstGlobal(LLVMGetGlobalParent(kernel)); variable;
+	     variable = LLVMGetNextGlobal(variable)) {
+		if (LLVMIsDeclaration(variable) || text_starts_with(name_of(variable), "llvm."))
+			continue;
+		LLVMSetLinkage(variable, LLVMInternalLinkage);
+		LLVMSetAlignment(variable, MAX(LLVMGetAlignment(variable), VECTOR_ALIGNMENT));
+	}
+	for_each_instruction(slot, LLVMGetEntryBasicBlock(kernel)) {
+		if (LLVMIsAAllocaInst(slot))
+			LLVMSetAlignment(slot, MAX(LLVMGetAlignment(slot), VECTOR_ALIGNMENT));
+	}
+}
+
+static bool is_own_loop(LLVMBasicBlockRef block)
+{
+	LLVMValueRef branch = LLVMGetBasicBlockTerminator(block);
+
+	return LLVMIsABranchInst(branch) && LLVMIsConditional(branch) &&
+	       (LLVMGetSuccessor(branch, 0) == block || LLVMGetSuccessor(branch, 1) == block);
+}
+
+static bool has_unroll_pragma(LLVMBasicBlockRef block)
+{
+	LLVMValueRef loop = LLVMGetMetadata(LLVMGetBasicBlockTerminator(block),
+					    LLVMGetMDKindID("llvm.loop", strlen("llvm.loop")));
+
+	for (int i = 1; loop && i < LLVMGetNumOperands(loop); i++) {
+		LLVMValueRef hint = LLVMGetOperand(loop, i);
+		unsigned int length;
+		const char *name;
+
+		if (!hint || !LLVMIsAMDNode(hint) || !LLVMGetNumOperands(hint) ||
+		    !LLVMGetOperand(hint, 0))
+			continue;
+		name = LLVMGetMDString(LLVMGetOperand(hint, 0), &length);
+		if (name && memmem(name, length, "unroll.disable", strlen("unroll.disable")))
+			return true;
+	}
+	return false;
+}
+
+static void ask_to_unroll(LLVMBasicBlockRef block)
+{
+	static const char count[] = "llvm.loop.unroll.count";
+	LLVMContextRef context = LLVMGetGlobalContext();
+	LLVMMetadataRef hint[] = {
+		LLVMMDStringInContext2(context, count, strlen(count)),
+		LLVMValueAsMetadata(LLVMConstInt(LLVMInt32Type(), UNROLL_FACTOR, false)),
+	};
+	LLVMMetadataRef parts[] = { LLVMTemporaryMDNode(context, NULL, 0),
+				    LLVMMDNodeInContext2(context, hint, 2) };
+	LLVMMetadataRef loop = LLVMMDNodeInContext2(context, parts, 2);
+
+	LLVMMetadataReplaceAllUsesWith(parts[0], loop);
+	LLVMSetMetadata(LLVMGetBasicBlockTerminator(block),
+			LLVMGetMDKindID("llvm.loop", strlen("llvm.loop")),
+			LLVMMetadataAsValue(context, loop));
+}
+
+/* A rough count of machine instructions. */
+static unsigned int body_size(LLVMBasicBlockRef block, bool *loads_memory)
+{
+	unsigned int size = 0;
+
+	for_each_instruction(instruction, block) {
+		unsigned int width = width_of(LLVMTypeOf(instruction));
+
+		switch (LLVMGetInstructionOpcode(instruction)) {
+		case LLVMLoad:
+			if (LLVMGetPointerAddressSpace(
+				    LLVMTypeOf(LLVMGetOperand(instruction, 0))) != AS_LOCAL)
+				*loads_memory = true;
+			size++;
+			break;
+		case LLVMCall:
+			size += width *
+				(LLVMGetIntrinsicID(LLVMGetCalledValue(instruction)) ? 1 : 10);
+			break;
+		case LLVMSDiv ... LLVMFRem:
+		case LLVMUDiv:
+			size += width * 4;
+			break;
+		case LLVMTrunc ... LLVMSExt:
+		case LLVMExtractElement ... LLVMInsertValue:
+		case LLVMPHI:
+		case LLVMBr:
+		case LLVMGetElementPtr:
+			break;
+		default:
+			size += width;
+		}
+	}
+	return size;
+}
+
+/* Small innermost loops are unrolled, and the smallest that wait on memory are unrolled again. */
+static int unroll(LLVMValueRef kernel, const struct profile *gpu)
+{
+	static const char pass[] = "function(loop-unroll<O2>)";
+	LLVMModuleRef module = LLVMGetGlobalParent(kernel);
+	LLVMBasicBlockRef again[MAX_UNROLLED_TWICE];
+	size_t again_count = 0;
+	bool any = false;
+
+	for_each_block(block, kernel) {
+		bool loads_memory = false;
+		unsigned int size;
+
+		if (!is_own_loop(block) || has_unroll_pragma(block))
+			continue;
+		size = body_size(block, &loads_memory);
+		if (size > gpu->unroll_size)
+			continue;
+		ask_to_unroll(block);
+		any = true;
+		if (size * (loads_memory ? 1 : 3) <= gpu->unroll_twice_size &&
+		    again_count < ARRAY_SIZE(again))
+			again[again_count++] = block;
+	}
+	if (!any)
+		return 0;
+	if (run_passes(module, gpu, pass))
+		return -1;
+	for_each_block(block, kernel) {
+		for (size_t i = 0; i < again_count; i++) {
+			if (again[i] == block && is_own_loop(block))
+				ask_to_unroll(block);
+		}
+	}
+	if (again_count && run_passes(module, gpu, pass))
+		return -1;
+	return run_passes(module, gpu,
+			  "function(instcombine<no-verify-fixpoint>,simplifycfg,loop-mssa(licm))");
+}
+
+int optimize(LLVMValueRef kernel, const struct profile *gpu)
+{
+	LLVMModuleRef module = LLVMGetGlobalParent(kernel);
+
+	define_builtins(module, gpu);
+	for_each_function(function, module)
+		prepare_function(function, kernel);
+	align_variables(kernel);
+	if (run_passes(module, gpu, "globaldce,default<O2>") || unroll(kernel, gpu))
+		return -1;
+	align_variables(kernel);
+	return run_passes(module, gpu, late_passes);
+}

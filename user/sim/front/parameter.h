@@ -1,0 +1,20 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* A kernel's parameters, as clang's metadata describes them. */
+#ifndef SIM_FRONT_PARAMETER_H
+#define SIM_FRONT_PARAMETER_H
+
+#include "sim/front/compile.h"
+
+struct parameter {
+	char *name;
+	char *type; /* with no typedefs: "float4", "float*", "image2d_t", "struct particle" */
+	enum argument_kind kind;
+	bool is_const, is_restrict;
+	LLVMTypeRef structure; /* of one that is passed by value */
+};
+
+struct parameter parameter_at(LLVMValueRef kernel, unsigned int index);
+/* From reqd_work_group_size; all 0 if it has none. */
+void required_size(LLVMValueRef kernel, uint64_t *size);
+
+#endif

@@ -1,0 +1,113 @@
+// SPDX-License-Identifier: GPL-2.0
+#include <math.h>
+#include <string.h>
+
+#include "sim/functions.h"
+
+#define OF_ONE(name, expression)     \
+	static double name(double x) \
+	{                            \
+		return expression;   \
+	}
+#define OF_TWO(name, expression)               \
+	static double name(double x, double y) \
+	{                                      \
+		return expression;             \
+	}
+
+OF_ONE(reciprocal, 1 / x)
+OF_ONE(reciprocal_root, 1 / sqrt(x))
+OF_ONE(sin_pi, sin(M_PI *x))
+OF_ONE(cos_pi, cos(M_PI *x))
+OF_ONE(tan_pi, tan(M_PI *x))
+OF_ONE(asin_pi, asin(x) / M_PI)
+OF_ONE(acos_pi, acos(x) / M_PI)
+OF_ONE(atan_pi, atan(x) / M_PI)
+OF_ONE(exponent, x != 0 ? logb(x) + 1 : 0)
+OF_ONE(mantissa, x / exp2(exponent(x)))
+OF_TWO(atan2_pi, atan2(x, y) / M_PI)
+OF_TWO(quotient, x / y)
+OF_TWO(scaled, exp2(y) * x)
+OF_TWO(root, copysign(pow(fabs(x), 1 / y), x))
+OF_TWO(larger, fabs(x) > fabs(y) ? x : y)
+OF_TWO(smaller, fabs(x) < fabs(y) ? x : y)
+
+/* LLVM's intrinsics go by the same names, but for minnum and maxnum. */
+const struct function functions[] = {
+	{ "minnum", NULL, fmin, COST_COMPARE, 1 },
+	{ "maxnum", NULL, fmax, COST_COMPARE, 1 },
+	{ "maxmag", NULL, larger, COST_COMPARE, 4 },
+	{ "minmag", NULL, smaller, COST_COMPARE, 4 },
+	{ "fdim", NULL, fdim, COST_COMPARE, 2 },
+	{ "copysign", NULL, copysign, COST_LOGIC, 1 },
+	{ "nextafter", NULL, nextafter, COST_ADD, 8 },
+	{ "floor", floor, NULL, COST_TO_INTEGER, 1 },
+	{ "ceil", ceil, NULL, COST_TO_INTEGER, 1 },
+	{ "trunc", trunc, NULL, COST_TO_INTEGER, 1 },
+	{ "rint", rint, NULL, COST_TO_INTEGER, 1 },
+	{ "round", round, NULL, COST_TO_INTEGER, 1 },
+	{ "logb", logb, NULL, COST_ADD, 6 },
+	{ "ilogb", logb, NULL, COST_ADD, 6 },
+	{ "soctap_exponent", exponent, NULL, COST_ADD, 4 },
+	{ "soctap_mantissa", mantissa, NULL, COST_ADD, 4 },
+	{ "ldexp", NULL, scaled, COST_ADD, 6 },
+	{ "recip", reciprocal, NULL, COST_FDIV, 1 },
+	{ "divide", NULL, quotient, COST_FDIV, 1 },
+	{ "fmod", NULL, fmod, COST_FDIV, 3 },
+	{ "remainder", NULL, remainder, COST_FDIV, 4 },
+	{ "remquo", NULL, remainder, COST_FDIV, 4 },
+	{ "sqrt", sqrt, NULL, COST_NATIVE, 1 },
+	{ "rsqrt", reciprocal_root, NULL, COST_NATIVE, 1 },
+	{ "soctap_scaled_sqrt", sqrt, NULL, COST_LOG, 1 },
+	{ "soctap_scaled_rsqrt", reciprocal_root, NULL, COST_LOG, 1 },
+	{ "hypot", NULL, hypot, COST_LOG, 1 },
+	{ "cbrt", cbrt, NULL, COST_TANH, 1 },
+	{ "exp", exp, NULL, COST_EXP, 1 },
+	{ "exp2", exp2, NULL, COST_NATIVE, 1 },
+	{ "exp10", exp10, NULL, COST_EXP, 1 },
+	{ "expm1", expm1, NULL, COST_EXP, 2 },
+	{ "log", log, NULL, COST_LOG, 1 },
+	{ "log2", log2, NULL, COST_LOG, 1 },
+	{ "log10", log10, NULL, COST_LOG, 1 },
+	{ "log1p", log1p, NULL, COST_LOG, 1 },
+	{ "sin", sin, NULL, COST_SIN, 1 },
+	{ "cos", cos, NULL, COST_SIN, 1 },
+	/* The second half of sincos, which shares the reduction of the argument. */
+	{ "soctap_cos", cos, NULL, COST_FMA, 8 },
+	{ "tan", tan, NULL, COST_ATAN, 1 },
+	{ "sinpi", sin_pi, NULL, COST_SIN, 1 },
+	{ "cospi", cos_pi, NULL, COST_SIN, 1 },
+	{ "tanpi", tan_pi, NULL, COST_ATAN, 1 },
+	{ "asin", asin, NULL, COST_LOG, 1 },
+	{ "acos", acos, NULL, COST_LOG, 1 },
+	{ "atan", atan, NULL, COST_ATAN, 1 },
+	{ "atan2", NULL, atan2, COST_LOG, 2 },
+	{ "asinpi", asin_pi, NULL, COST_LOG, 1 },
+	{ "acospi", acos_pi, NULL, COST_LOG, 1 },
+	{ "atanpi", atan_pi, NULL, COST_ATAN, 1 },
+	{ "atan2pi", NULL, atan2_pi, COST_LOG, 2 },
+	{ "sinh", sinh, NULL, COST_TANH, 1 },
+	{ "cosh", cosh, NULL, COST_TANH, 1 },
+	{ "tanh", tanh, NULL, COST_TANH, 1 },
+	{ "asinh", asinh, NULL, COST_LOG, 2 },
+	{ "acosh", acosh, NULL, COST_LOG, 2 },
+	{ "atanh", atanh, NULL, COST_LOG, 2 },
+	{ "erf", erf, NULL, COST_LOG, 1 },
+	{ "erfc", erfc, NULL, COST_LOG, 2 },
+	{ "pow", NULL, pow, COST_POW, 1 },
+	{ "powr", NULL, pow, COST_POW, 1 },
+	{ "pown", NULL, pow, COST_POW, 1 },
+	{ "rootn", NULL, root, COST_POW, 1 },
+	{ "tgamma", tgamma, NULL, COST_POW, 1 },
+	{ "lgamma", lgamma, NULL, COST_POW, 1 },
+	{ "lgamma_r", lgamma, NULL, COST_POW, 1 },
+};
+
+int function_find(const char *name)
+{
+	for (int i = 0; i < (int)ARRAY_SIZE(functions); i++) {
+		if (!strcmp(functions[i].name, name))
+			return i;
+	}
+	return -1;
+}

@@ -1,0 +1,84 @@
+// SPDX-License-Identifier: GPL-2.0
+#include <inttypes.h>
+#include <string.h>
+
+#include "base/error.h"
+#include "sim/grid.h"
+
+/* As drivers do: the largest sizes that divide the grid, the first dimension first. */
+static void choose_local(uint64_t *local, const uint64_t *global, uint64_t room)
+{
+	for (int i = 0; i < DIMENSIONS; i++) {
+		local[i] = MIN(room, global[i]);
+		while (global[i] % local[i])
+			local[i]--;
+		room /= local[i];
+	}
+}
+
+/* Each scheduler has its own share of the registers. */
+static unsigned int warps_by_registers(const struct kernel *kernel, const struct profile *gpu)
+{
+	unsigned int per_warp = roundup(MAX(kernel->registers, 1U), gpu->register_step) *
+				gpu->warp_width;
+
+	return gpu->register_file / gpu->schedulers / per_warp * gpu->schedulers;
+}
+
+static int size_groups(struct grid *grid, const struct kernel *kernel, const struct profile *gpu)
+{
+	const struct manifest *manifest = kernel->manifest;
+	const uint64_t *required = kernel->required_size;
+
+	if (manifest->has_local)
+		memcpy(grid->local, manifest->local, sizeof(grid->local));
+	else if (*required)
+		memcpy(grid->local, required, sizeof(grid->local));
+	else
+		choose_local(grid->local, manifest->global,
+			     MIN(gpu->default_group_items,
+				 MAX(warps_by_registers(kernel, gpu), 1U) * gpu->warp_width));
+	if (*required && memcmp(grid->local, required, sizeof(grid->local)) != 0)
+		return fail("local: the kernel requires [%" PRIu64 ", %" PRIu64 ", %" PRIu64 "]",
+			    required[0], required[1], required[2]);
+	if ((double)grid->local[0] * (double)grid->local[1] * (double)grid->local[2] >
+	    gpu->max_group_items)
+		return fail("local: a work-group on %s has at most %u work-items", gpu->name,
+			    gpu->max_group_items);
+	grid->group_items = grid->local[0] * grid->local[1] * grid->local[2];
+	grid->group_warps = howmany(grid->group_items, gpu->warp_width);
+	grid->group_count = 1;
+	for (int i = 0; i < DIMENSIONS; i++) {
+		grid->groups[i] = howmany(manifest->global[i], grid->local[i]);
+		grid->group_count *= grid->groups[i];
+	}
+	return 0;
+}
+
+static void limit_to(struct grid *grid, uint64_t groups, const char *reason)
+{
+	if (groups < grid->resident) {
+		grid->resident = groups;
+		grid->limit = reason;
+	}
+}
+
+int grid_plan(struct grid *grid, const struct kernel *kernel, const struct profile *gpu)
+{
+	if (size_groups(grid, kernel, gpu))
+		return -1;
+	if (kernel->local_bytes > gpu->max_local_bytes)
+		return fail("the kernel needs %" PRIu64 " bytes of local memory, and %s allows %u",
+			    kernel->local_bytes, gpu->name, gpu->max_local_bytes);
+	grid->resident = gpu->max_threads / gpu->warp_width / grid->group_warps;
+	grid->limit = "threads";
+	limit_to(grid, gpu->max_groups, "work-groups");
+	limit_to(grid, warps_by_registers(kernel, gpu) / grid->group_warps, "registers");
+	if (gpu->local_bytes && kernel->local_bytes)
+		limit_to(grid, gpu->local_bytes / (kernel->local_bytes + gpu->local_reserved_bytes),
+			 "local memory");
+	limit_to(grid, howmany(grid->group_count, gpu->cores), "grid");
+	/* The registers are an estimate, and a compiler that knows the size would fit them to it. */
+	grid->resident = MAX(grid->resident, 1U);
+	return 0;
+}

@@ -1,0 +1,121 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * A loop is counted if it goes on while an induction compares so with a value
+ * that the loop does not change. Their numbers are only known lane by lane, so
+ * the trace works out the trip count.
+ */
+#include "sim/passes/passes.h"
+
+#define MAX_CHAIN 64
+
+static bool is_invariant(const struct kernel *kernel, const struct loop *loop, uint32_t id,
+			 int depth)
+{
+	const struct value *value = &kernel->values[id];
+
+	if (!loop_holds(loop, value->block))
+		return true;
+	if (value->op == OP_PHI || is_access(value) || depth > 3)
+		return false;
+	for_each_argument(arg, value) {
+		if (!is_invariant(kernel, loop, arg, depth + 1))
+			return false;
+	}
+	return true;
+}
+
+/* The header's phi that @id is at a constant distance from, or 0. */
+static uint32_t follows(const struct kernel *kernel, const struct loop *loop, uint32_t id)
+{
+	for (int i = 0; i < MAX_CHAIN && loop_holds(loop, kernel->values[id].block); i++) {
+		const struct value *value = &kernel->values[id];
+		bool adds = value->op == OP_ADD || value->op == OP_SUB || value->op == OP_INDEX;
+
+		if (value->op == OP_PHI && value->block == loop->first)
+			return id;
+		if (value->op == OP_COPY || value->op == OP_SEXT ||
+		    (value->op == OP_PHI && value->arg_count == 1) ||
+		    (adds && is_invariant(kernel, loop, value->args[1], 0)))
+			id = value->args[0];
+		else if (value->op == OP_ADD && is_invariant(kernel, loop, value->args[0], 0))
+			id = value->args[1];
+		else
+			break;
+	}
+	return 0;
+}
+
+static bool is_induction(const struct kernel *kernel, const struct loop *loop, uint32_t id)
+{
+	return id && follows(kernel, loop, incoming(&kernel->values[id], loop->last)) == id;
+}
+
+static unsigned int mirrored(unsigned int relation)
+{
+	return (relation & ~(LESS | GREATER)) | (relation & LESS ? GREATER : 0) |
+	       (relation & GREATER ? LESS : 0);
+}
+
+/* The loop goes on only if @condition is @stays. */
+static bool find_counter(const struct kernel *kernel, struct loop *loop, uint32_t condition,
+			 bool stays)
+{
+	const struct value *test = &kernel->values[condition];
+
+	if (test->op == (stays ? OP_AND : OP_OR)) {
+		loop->other_exits = true;
+		return find_counter(kernel, loop, test->args[0], stays) ||
+		       find_counter(kernel, loop, test->args[1], stays);
+	}
+	for (int side = 0; test->op == OP_ICMP && side < 2; side++) {
+		uint32_t phi = follows(kernel, loop, test->args[side]);
+
+		if (!is_induction(kernel, loop, phi) ||
+		    !is_invariant(kernel, loop, test->args[!side], 0))
+			continue;
+		loop->induction = phi;
+		loop->counter = test->args[side];
+		loop->bound = test->args[!side];
+		loop->relation = (side ? mirrored(test->variant) : test->variant) ^
+				 (stays ? 0 : LESS | EQUAL | GREATER);
+		return true;
+	}
+	return false;
+}
+
+static void examine_exit(const struct kernel *kernel, struct loop *loop, uint32_t index)
+{
+	const struct block *block = &kernel->blocks[index];
+	bool stays = loop_holds(loop, block->next[0]);
+
+	if (!block->condition || (stays && loop_holds(loop, block->next[1])))
+		return;
+	/* Only these two are sure to run in every iteration. */
+	if (loop->counter || (index != loop->last && index != loop->first) ||
+	    !find_counter(kernel, loop, block->condition, stays))
+		loop->other_exits = true;
+}
+
+static void examine(const struct kernel *kernel, struct loop *loop)
+{
+	for_each_id(id, kernel->blocks[loop->first].phis) {
+		if (!kernel->values[id].evaluated)
+			continue;
+		if (is_induction(kernel, loop, id))
+			id_list_add(&loop->inductions, id);
+		else
+			loop->carries_state = true;
+	}
+	for (uint32_t i = loop->last; i >= loop->first; i--) {
+		examine_exit(kernel, loop, i);
+		for_each_id(id, kernel->blocks[i].values)
+			loop->carries_state |= has_effect(&kernel->values[id]) &&
+					       kernel->values[id].evaluated;
+	}
+}
+
+void find_bounds(struct kernel *kernel)
+{
+	for (uint32_t i = 1; i < kernel->loop_count; i++)
+		examine(kernel, &kernel->loops[i]);
+}

@@ -1,0 +1,86 @@
+// SPDX-License-Identifier: GPL-2.0
+#include <stdlib.h>
+
+#include "base/alloc.h"
+#include "sim/map.h"
+#include "sim/passes/dependence.h"
+
+static bool may_alias(const struct kernel *kernel, const struct value *a, const struct value *b)
+{
+	const struct region *first = &kernel->regions[a->root], *second = &kernel->regions[b->root];
+
+	if (a->space && b->space && a->space != b->space)
+		return false;
+	if (a->root && b->root && a->root != b->root)
+		return !first->unaliased && !second->unaliased && a->space != SPACE_IMAGE;
+	if (a->args[0] != b->args[0] || a->space == SPACE_IMAGE)
+		return true;
+	return a->imm < b->imm + b->elements * b->bits / 8 &&
+	       b->imm < a->imm + a->elements * a->bits / 8;
+}
+
+/* Effects also keep their order, which the trace relies on. */
+static bool must_follow(const struct kernel *kernel, const struct value *a, const struct value *b)
+{
+	if (has_effect(a) == has_effect(b))
+		return has_effect(a);
+	return a->op == OP_BARRIER || b->op == OP_BARRIER || may_alias(kernel, a, b);
+}
+
+/* As a compiler assumes it, with no knowledge of hits and misses. */
+static uint32_t latency_of(const struct value *value, const struct profile *gpu)
+{
+	uint32_t instructions = 0;
+
+	if (is_access(value) && value->uses)
+		return (uint32_t)(value->space == SPACE_LOCAL && gpu->local_bytes ?
+					  gpu->local_latency :
+					  gpu->l2_latency);
+	for (int pipe = 0; pipe < ARITHMETIC_PIPES; pipe++)
+		instructions += gpu->recipes[value->cost].count[pipe] *
+				(uint32_t)gpu->latency[pipe];
+	return instructions * value->repeat;
+}
+
+static void link_nodes(struct node *nodes, uint32_t earlier, uint32_t later)
+{
+	id_list_add(&nodes[earlier].after, later);
+	nodes[later].waits++;
+}
+
+struct node *find_dependences(const struct kernel *kernel, uint32_t block,
+			      const struct profile *gpu)
+{
+	struct id_list values = kernel->blocks[block].values, accesses = { 0 };
+	struct node *nodes = xcalloc(values.count + 1, sizeof(*nodes));
+	struct map positions = { 0 };
+
+	for (uint32_t at = 0; at < values.count; at++) {
+		const struct value *value = &kernel->values[values.ids[at]];
+
+		for (uint32_t i = 0; i <= value->arg_count; i++) {
+			uint32_t id = i < value->arg_count ? value->args[i] : value->guard;
+
+			if (kernel->values[id].block == block && kernel->values[id].op != OP_PHI)
+				link_nodes(nodes, map_get(&positions, id), at);
+		}
+		for (uint32_t i = accesses.count;
+		     value->op >= OP_LOAD && i-- && at - accesses.ids[i] <= SCHEDULING_REACH;) {
+			if (must_follow(kernel, &kernel->values[values.ids[accesses.ids[i]]],
+					value))
+				link_nodes(nodes, accesses.ids[i], at);
+		}
+		if (value->op >= OP_LOAD)
+			id_list_add(&accesses, at);
+		*map_at(&positions, values.ids[at]) = at;
+		nodes[at].latency = latency_of(value, gpu);
+	}
+	for (uint32_t at = values.count; at--;) {
+		for_each_id(later, nodes[at].after)
+			nodes[at].height = MAX(nodes[at].height, nodes[later].height);
+		nodes[at].height += nodes[at].latency;
+	}
+	map_free(&positions);
+	free(accesses.ids);
+	return nodes;
+}

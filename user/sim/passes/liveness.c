@@ -1,0 +1,79 @@
+// SPDX-License-Identifier: GPL-2.0
+/* A value is live from its block to its last user's, and through any loop that it enters. */
+#include "base/alloc.h"
+#include "sim/passes/liveness.h"
+
+unsigned int registers_of(const struct value *value, const struct profile *gpu)
+{
+	if (value->transparent || value->packed || value->bits == 1 || is_fixed(value) ||
+	    (has_effect(value) && !value->uses))
+		return 0;
+	if (value->uniform && gpu->has_uniform_registers)
+		return 0;
+	return howmany(value->bits * MAX(value->elements, 1), 32);
+}
+
+static void extend(const struct kernel *kernel, struct liveness *liveness, uint32_t id,
+		   uint32_t block, bool outlives)
+{
+	const struct value *value = &kernel->values[id];
+
+	if (value->transparent) {
+		for_each_id(source, value->sources)
+			extend(kernel, liveness, source, block, outlives);
+		return;
+	}
+	for (uint32_t i = kernel->blocks[block].loop;
+	     i && !loop_holds(&kernel->loops[i], value->block); i = kernel->loops[i].parent) {
+		block = kernel->loops[i].last;
+		outlives = true;
+	}
+	if (block > liveness->last_block[id])
+		liveness->outlives[id] = false;
+	if (block >= liveness->last_block[id]) {
+		liveness->last_block[id] = block;
+		liveness->outlives[id] |= outlives;
+	}
+}
+
+static void note_uses(const struct kernel *kernel, struct liveness *liveness, uint32_t index)
+{
+	const struct block *block = &kernel->blocks[index];
+
+	for_each_id(id, block->phis) {
+		const struct value *phi = &kernel->values[id];
+
+		for (uint32_t i = 0; i < phi->arg_count; i++)
+			extend(kernel, liveness, phi->args[i], phi->from[i], true);
+	}
+	for_each_id(id, block->values) {
+		if (kernel->values[id].transparent)
+			continue;
+		for_each_id(source, kernel->values[id].sources)
+			extend(kernel, liveness, source, index, false);
+	}
+	extend(kernel, liveness, block->condition, index, true);
+}
+
+struct liveness find_liveness(const struct kernel *kernel, const struct profile *gpu)
+{
+	struct liveness liveness = { xcalloc(kernel->value_count, sizeof(uint32_t)),
+				     xcalloc(kernel->value_count, sizeof(bool)),
+				     xcalloc(kernel->block_count + 1, sizeof(unsigned int)) };
+
+	for (uint32_t i = 1; i < kernel->block_count; i++)
+		note_uses(kernel, &liveness, i);
+	/* First as differences from the block before. */
+	for (uint32_t id = 1; id < kernel->value_count; id++) {
+		const struct value *value = &kernel->values[id];
+		uint32_t first = value->block + (value->op != OP_PHI);
+
+		if (value->block && liveness.last_block[id] >= first) {
+			liveness.at_entry[first] += registers_of(value, gpu);
+			liveness.at_entry[liveness.last_block[id] + 1] -= registers_of(value, gpu);
+		}
+	}
+	for (uint32_t i = 1; i < kernel->block_count; i++)
+		liveness.at_entry[i] += liveness.at_entry[i - 1];
+	return liveness;
+}

@@ -1,0 +1,13 @@
+// SPDX-License-Identifier: GPL-2.0
+#include "sim/passes/passes.h"
+
+void analyse(struct kernel *kernel, const struct profile *gpu, unsigned int registers)
+{
+	order_blocks(kernel);
+	predicate(kernel, gpu);
+	order_blocks(kernel);
+	prune(kernel);
+	find_bounds(kernel);
+	select_instructions(kernel, gpu);
+	schedule(kernel, gpu, registers);
+}

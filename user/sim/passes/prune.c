@@ -1,0 +1,183 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * Everything that has an effect is charged for, but only what decides a branch
+ * or an address is evaluated. For most kernels that leaves out all of the
+ * floating-point work, and all of the buffers' contents.
+ */
+#include <stdlib.h>
+
+#include "sim/passes/passes.h"
+
+#define MANY_ROOTS UINT32_MAX
+
+#define for_each_value(each, kernel)                    \
+	for (struct value *each = (kernel)->values + 1; \
+	     (each) < (kernel)->values + (kernel)->value_count; (each)++)
+
+static void use(struct kernel *kernel, struct id_list *pending, uint32_t id)
+{
+	if (id && !kernel->values[id].uses++ && !has_effect(&kernel->values[id]))
+		id_list_add(pending, id);
+}
+
+static void keep_used(struct kernel *kernel, struct id_list *list)
+{
+	uint32_t kept = 0;
+
+	for_each_id(id, *list) {
+		if (kernel->values[id].uses || has_effect(&kernel->values[id]))
+			list->ids[kept++] = id;
+		else
+			kernel->values[id].block = 0;
+	}
+	list->count = kept;
+}
+
+static void drop_unused(struct kernel *kernel)
+{
+	struct id_list pending = { 0 };
+
+	for (uint32_t i = 1; i < kernel->block_count; i++) {
+		use(kernel, &pending, kernel->blocks[i].condition);
+		for_each_id(id, kernel->blocks[i].values) {
+			if (has_effect(&kernel->values[id]))
+				id_list_add(&pending, id);
+		}
+	}
+	while (pending.count) {
+		const struct value *value = &kernel->values[pending.ids[--pending.count]];
+
+		use(kernel, &pending, value->guard);
+		for_each_argument(id, value)
+			use(kernel, &pending, id);
+	}
+	for (uint32_t i = 1; i < kernel->block_count; i++) {
+		keep_used(kernel, &kernel->blocks[i].phis);
+		keep_used(kernel, &kernel->blocks[i].values);
+	}
+	free(pending.ids);
+}
+
+static uint32_t root_of(const struct kernel *kernel, const struct value *value)
+{
+	uint32_t root = 0;
+
+	if (is_access(value) || value->op == OP_INDEX)
+		return kernel->values[value->args[0]].root;
+	if (value->bits != 64 || value->op == OP_PART)
+		return 0;
+	for_each_argument(id, value) {
+		uint32_t other = is_access(&kernel->values[id]) ? 0 : kernel->values[id].root;
+
+		if (other)
+			root = root && root != other ? MANY_ROOTS : other;
+	}
+	return root;
+}
+
+/* The same in every lane. Lanes that leave a loop early are not counted against it. */
+static bool is_uniform(const struct kernel *kernel, const struct value *value)
+{
+	const struct block *block = &kernel->blocks[value->block];
+
+	if (value->op == OP_ID)
+		return value->variant != ID_GLOBAL && value->variant != ID_LOCAL &&
+		       value->variant != ID_LANE;
+	if (is_access(value) || (value->op == OP_PHI && value->arg_count > 1 &&
+				 kernel->loops[block->loop].first != value->block))
+		return false;
+	for_each_argument(id, value) {
+		if (!kernel->values[id].uniform)
+			return false;
+	}
+	return true;
+}
+
+static void follow_pointers(struct kernel *kernel)
+{
+	bool changed = true;
+
+	for (uint32_t id = 0; id < kernel->value_count; id++)
+		kernel->values[id].uniform = true;
+	while (changed) {
+		changed = false;
+		for_each_value(value, kernel) {
+			uint32_t root = value->block ? root_of(kernel, value) : value->root;
+			bool uniform = !value->block || is_uniform(kernel, value);
+
+			changed |= root != value->root || uniform != value->uniform;
+			value->root = root;
+			value->uniform = uniform;
+		}
+	}
+	for_each_value(value, kernel) {
+		value->root = value->root == MANY_ROOTS ? 0 : value->root;
+		if (is_access(value) && value->root)
+			value->space = kernel->regions[value->root].space;
+	}
+}
+
+static void need(struct kernel *kernel, struct id_list *pending, uint32_t id)
+{
+	if (!kernel->values[id].evaluated)
+		id_list_add(pending, id);
+	kernel->values[id].evaluated = true;
+}
+
+static bool may_reach(const struct kernel *kernel, const struct value *access, uint32_t region)
+{
+	enum space space = kernel->regions[region].space;
+
+	if (access->root)
+		return access->root == region;
+	return !access->space || access->space == space ||
+	       (access->space == SPACE_GLOBAL && space == SPACE_CONSTANT);
+}
+
+/* Once what a region holds matters, so does all that is stored there. */
+static void need_contents(struct kernel *kernel, struct id_list *pending, const struct value *load)
+{
+	for (uint32_t region = 1; region < kernel->region_count; region++) {
+		if (!may_reach(kernel, load, region) || kernel->regions[region].steers)
+			continue;
+		kernel->regions[region].steers = MAX(load->place, 1U);
+		for_each_value(store, kernel) {
+			if (store->block && (store->op == OP_STORE || store->op == OP_ATOMIC) &&
+			    may_reach(kernel, store, region))
+				need(kernel, pending, store - kernel->values);
+		}
+	}
+}
+
+static void mark_evaluated(struct kernel *kernel)
+{
+	struct id_list pending = { 0 };
+
+	for (uint32_t i = 1; i < kernel->block_count; i++)
+		need(kernel, &pending, kernel->blocks[i].condition);
+	for_each_value(access, kernel) {
+		if (!access->block || !is_access(access))
+			continue;
+		need(kernel, &pending, access->guard);
+		for (int i = 0; i < (access->op >= OP_IMAGE_READ ? IMAGE_TEXEL : 1); i++)
+			need(kernel, &pending, access->args[i]);
+	}
+	while (pending.count) {
+		const struct value *value = &kernel->values[pending.ids[--pending.count]];
+
+		for_each_argument(id, value)
+			need(kernel, &pending, id);
+		if (value->op == OP_PART || (value->op == OP_ATOMIC && value->uses))
+			need_contents(kernel, &pending,
+				      value->op == OP_PART ? &kernel->values[value->args[0]] :
+							     value);
+	}
+	free(pending.ids);
+}
+
+void prune(struct kernel *kernel)
+{
+	drop_unused(kernel);
+	follow_pointers(kernel);
+	mark_evaluated(kernel);
+}

@@ -1,0 +1,345 @@
+// SPDX-License-Identifier: GPL-2.0
+/* Instruction selection, for a GPU with 32-bit registers and fused multiply-adds. */
+#include "sim/functions.h"
+#include "sim/passes/passes.h"
+
+#define MAX_SOURCES 20
+
+struct selection {
+	struct kernel *kernel;
+	const struct profile *gpu;
+};
+
+static struct value *arg(const struct selection *at, const struct value *value, int which)
+{
+	return &at->kernel->values[value->args[which]];
+}
+
+static void charge(struct value *value, enum operation cost, unsigned int repeat)
+{
+	value->cost = cost;
+	value->repeat = repeat;
+}
+
+static bool is_number(const struct value *value, int64_t number)
+{
+	return value->op == OP_CONST && value->imm == number;
+}
+
+static bool is_scaling(const struct selection *at, const struct value *value)
+{
+	return (value->op == OP_SHL || value->op == OP_MUL) && arg(at, value, 1)->op == OP_CONST;
+}
+
+/* Whether a 64-bit value is only a 32-bit one extended. */
+static bool is_extended(const struct selection *at, const struct value *value)
+{
+	if (value->bits <= 32 || is_fixed(value))
+		return true;
+	if (value->op == OP_COPY || value->op == OP_SEXT)
+		return is_extended(at, arg(at, value, 0));
+	if (value->op == OP_AND)
+		return is_number(arg(at, value, 1), UINT32_MAX);
+	return value->op == OP_ASHR && arg(at, value, 0)->op == OP_SHL &&
+	       is_number(arg(at, arg(at, value, 0), 1), 32);
+}
+
+/* Addresses of local and private memory have 32 bits. */
+static unsigned int words(const struct selection *at, const struct value *value)
+{
+	enum space space = at->kernel->regions[value->root].space;
+
+	return value->bits > 32 && space != SPACE_LOCAL && space != SPACE_PRIVATE ? 2 : 1;
+}
+
+/* Makes @inner part of @value's instruction, if nothing else wants it. */
+static bool absorb(const struct value *value, struct value *inner)
+{
+	if (inner->uses != 1 || inner->block != value->block || inner->transparent)
+		return false;
+	inner->transparent = true;
+	return true;
+}
+
+static bool absorb_any(const struct selection *at, const struct value *value, enum opcode first,
+		       enum opcode last)
+{
+	for (int i = 0; i < 2; i++) {
+		struct value *inner = arg(at, value, i);
+
+		if (inner->op >= first && inner->op <= last && absorb(value, inner))
+			return true;
+	}
+	return false;
+}
+
+static void select_sum(const struct selection *at, struct value *value)
+{
+	charge(value, COST_ADD, words(at, value));
+	if (absorb_any(at, value, OP_DOT8, OP_DOT8))
+		return charge(value, COST_DOT8, 1);
+	if (!at->gpu->fuses_integers)
+		return;
+	if (value->bits <= 32 && absorb_any(at, value, OP_MUL, OP_MUL))
+		charge(value, COST_MUL, 1);
+	else if (!absorb_any(at, value, OP_SHL, OP_SHL))
+		absorb_any(at, value, OP_ADD, OP_SUB);
+}
+
+static void select_index(const struct selection *at, struct value *value)
+{
+	struct value *index = arg(at, value, 1);
+
+	if (is_scaling(at, index) && (index->transparent || absorb(value, index)))
+		index = arg(at, index, 0);
+	if (words(at, value) == 1)
+		charge(value, COST_ADD, 1);
+	else if (is_extended(at, index))
+		charge(value, COST_ADDRESS, 1);
+	else
+		charge(value, COST_ADD, 2);
+}
+
+static void select_division(const struct selection *at, struct value *value)
+{
+	const struct value *divisor = arg(at, value, 1);
+	uint32_t loop = at->kernel->blocks[value->block].loop;
+
+	if (divisor->op == OP_CONST && powerof2((uint64_t)divisor->imm))
+		charge(value, COST_SHIFT, 3 * words(at, value));
+	else if (divisor->op == OP_CONST)
+		charge(value, COST_DIVIDE_CONSTANT, value->bits > 32 ? 3 : 1);
+	else if (value->bits > 32)
+		charge(value, COST_DIVIDE64, 1);
+	else if (loop && !loop_holds(&at->kernel->loops[loop], divisor->block))
+		charge(value, COST_DIVIDE_UNIFORM, 1);
+	else
+		charge(value, COST_DIVIDE, 1);
+}
+
+static void select_logic(const struct selection *at, struct value *value)
+{
+	charge(value, COST_LOGIC, value->bits > 32 && !is_fixed(arg(at, value, 1)) ? 2 : 1);
+	if (value->bits == 1) {
+		/* A predicate can be negated where it is used, and joined in its comparison. */
+		charge(value, COST_COMPARE, 1);
+		if (value->op == OP_XOR && is_fixed(arg(at, value, 1)))
+			value->transparent = true;
+		else
+			absorb_any(at, value, OP_ICMP, OP_FCMP);
+	} else if (value->bits > 32 && is_extended(at, value)) {
+		value->transparent = true;
+	} else if (at->gpu->fuses_integers) {
+		absorb_any(at, value, OP_AND, OP_XOR);
+	}
+}
+
+static void select_integer(const struct selection *at, struct value *value)
+{
+	unsigned int size = words(at, value);
+
+	switch (value->op) {
+	case OP_ADD:
+	case OP_SUB:
+		return select_sum(at, value);
+	case OP_INDEX:
+		return select_index(at, value);
+	case OP_MUL:
+		if (size == 2 &&
+		    !(is_extended(at, arg(at, value, 0)) && is_extended(at, arg(at, value, 1))))
+			return charge(value, COST_MUL64, 1);
+		return charge(value, COST_MUL, 1);
+	case OP_UDIV ... OP_SREM:
+		return select_division(at, value);
+	case OP_SHL ... OP_ASHR:
+		if (size == 2 && is_extended(at, value) && is_number(arg(at, value, 1), 32))
+			value->transparent = true;
+		if (size == 2 && value->op == OP_SHL && is_number(arg(at, value, 1), 32))
+			value->transparent = true;
+		return charge(value, COST_SHIFT, size);
+	case OP_AND ... OP_XOR:
+		return select_logic(at, value);
+	case OP_UMULHI:
+	case OP_SMULHI:
+		return charge(value, COST_MUL_HI, size * size);
+	case OP_UMAD_SAT:
+	case OP_SMAD_SAT:
+		return charge(value, COST_MUL_HI, 4 * size);
+	case OP_UADD_SAT ... OP_SSUB_SAT:
+		return charge(value, COST_ADD, 2 * size);
+	case OP_FSHL:
+	case OP_FSHR:
+	case OP_BSWAP:
+		return charge(value, COST_SHIFT, size);
+	case OP_CTPOP ... OP_CTTZ:
+	case OP_BITREVERSE:
+		return charge(value, COST_BIT_COUNT, size);
+	case OP_DOT8:
+
+		return charge(value, COST_DOT8, 1);
+	case OP_ICMP:
+		return charge(value, COST_COMPARE,
+			      is_extended(at, arg(at, value, 0)) ? 1 :
+								   words(at, arg(at, value, 0)));
+	default:
+		return charge(value, COST_COMPARE, size);
+	}
+}
+
+static enum operation in_double(enum operation cost)
+{
+	switch (cost) {
+	case COST_FDIV:
+	case COST_NATIVE:
+		return COST_FDIV64;
+	case COST_EXP:
+		return COST_EXP64;
+	case COST_SIN:
+	case COST_TANH:
+		return COST_SIN64;
+	case COST_LOG:
+	case COST_ATAN:
+		return COST_LOG64;
+	case COST_POW:
+		return COST_POW64;
+	case COST_TO_REAL ... COST_RESIZE_HALF:
+		return COST_CONVERT64;
+	case COST_FMA:
+	case COST_COMPARE:
+		return COST_FMA64;
+	default:
+		return cost;
+	}
+}
+
+static void select_real(const struct selection *at, struct value *value)
+{
+	bool wide = (value->real && value->bits == 64) ||
+		    (arg(at, value, 0)->real && arg(at, value, 0)->bits == 64);
+	struct value *first = arg(at, value, 0);
+
+	charge(value, COST_FMA, 1);
+	if (value->op == OP_FADD || value->op == OP_FSUB) {
+		absorb_any(at, value, OP_FMUL, OP_FMUL);
+	} else if (value->op == OP_FCMP || value->op == OP_CLASSIFY) {
+		value->cost = COST_COMPARE;
+	} else if (value->op == OP_FDIV) {
+		value->cost = !wide && arg(at, value, 1)->op == OP_CONST ? COST_FMA : COST_FDIV;
+	} else if (value->op == OP_FRESIZE) {
+		value->cost = COST_RESIZE_HALF;
+	} else if (value->op == OP_FTOS || value->op == OP_FTOU) {
+		value->cost = COST_TO_INTEGER;
+		if (first->op == OP_MATH && functions[first->variant].cost == COST_TO_INTEGER)
+			absorb(value, first);
+	} else if (value->op == OP_STOF || value->op == OP_UTOF) {
+		value->cost = COST_TO_REAL;
+	} else if (value->op == OP_MATH) {
+		charge(value, functions[value->variant].cost, functions[value->variant].repeat);
+	}
+	if (wide)
+		value->cost = in_double(value->cost);
+	else if (value->cost >= COST_FDIV && (value->may_approximate || value->bits == 16))
+		charge(value, COST_NATIVE, value->cost >= COST_TANH ? 2 : 1);
+	/* Only the simplest instructions work on two halves at once. */
+	if (value->cost >= COST_FDIV)
+		value->packed = false;
+}
+
+/* Whether the pieces already lie in one register in this order. */
+static bool is_in_place(const struct selection *at, const struct value *pack)
+{
+	for (uint32_t i = 0; i < pack->arg_count; i++) {
+		const struct value *piece = arg(at, pack, (int)i);
+
+		if (piece->bits < 32 && !is_fixed(piece) && piece->op != OP_PART &&
+		    piece->op != OP_FIELD && i && !piece->packed)
+			return false;
+	}
+	return true;
+}
+
+static void select_move(const struct selection *at, struct value *value)
+{
+	const struct value *from = arg(at, value, 0);
+
+	value->transparent = true;
+	if (value->op == OP_PACK && !is_in_place(at, value)) {
+		value->transparent = false;
+		charge(value, COST_LOGIC, value->arg_count - 1);
+	} else if (value->op != OP_PACK && from->bits < value->bits && !value->real) {
+		/* A load extends for nothing, and so does a GPU that can address part of a register. */
+		bool from_vector = from->op == OP_PART && arg(at, from, 0)->elements > 1;
+
+		if (from->bits == 1 ||
+		    ((from_vector || from->op == OP_FIELD) && !at->gpu->packs_narrow_types)) {
+			value->transparent = false;
+			charge(value, COST_COMPARE, 1);
+		}
+	}
+}
+
+static void select_value(const struct selection *at, struct value *value)
+{
+	if (value->op == OP_ID) {
+		value->transparent = value->variant >= ID_GLOBAL_SIZE ||
+				     value->variant == ID_LOCAL_SIZE;
+		charge(value, value->variant == ID_GLOBAL ? COST_GLOBAL_ID : COST_ADD, 1);
+	} else if (value->op == OP_FNEG || value->op == OP_FABS || value->op == OP_PART) {
+		value->transparent = true;
+	} else if (value->op >= OP_COPY && value->op <= OP_FIELD) {
+		select_move(at, value);
+	} else if ((value->op >= OP_FADD && value->op <= OP_MATH) || value->op == OP_FCMP ||
+		   value->op == OP_CLASSIFY) {
+		select_real(at, value);
+	} else if (value->op == OP_SHUFFLE || value->op == OP_COLLECT) {
+		charge(value, COST_SHUFFLE,
+		       value->op == OP_COLLECT ? 2 * __builtin_ctz(at->gpu->warp_width) + 1 : 1);
+	} else if (value->op != OP_MERGE && value->op < OP_LOAD) {
+		select_integer(at, value);
+	}
+	if (value->packed || value->transparent)
+		charge(value, COST_FREE, 0);
+}
+
+static void add_source(const struct kernel *kernel, struct id_list *sources, uint32_t id)
+{
+	const struct value *value = &kernel->values[id];
+
+	if (value->transparent) {
+		for_each_id(inner, value->sources)
+			add_source(kernel, sources, inner);
+		return;
+	}
+	for_each_id(known, *sources) {
+		if (known == id)
+			return;
+	}
+	if (!is_fixed(value) && sources->count < MAX_SOURCES)
+		id_list_add(sources, id);
+}
+
+static void list_sources(const struct kernel *kernel, struct value *value)
+{
+	for (uint32_t i = value->op == OP_MERGE; i < value->arg_count; i++)
+		add_source(kernel, &value->sources, value->args[i]);
+	add_source(kernel, &value->sources, value->guard);
+}
+
+void select_instructions(struct kernel *kernel, const struct profile *gpu)
+{
+	const struct selection at = { kernel, gpu };
+
+	/* Backwards, so that a value knows by its turn whether its user has absorbed it. */
+	for (uint32_t i = kernel->block_count; --i;) {
+		const struct id_list *values = &kernel->blocks[i].values;
+
+		for (uint32_t n = values->count; n--;) {
+			if (!kernel->values[values->ids[n]].transparent)
+				select_value(&at, &kernel->values[values->ids[n]]);
+		}
+	}
+	for (uint32_t i = 1; i < kernel->block_count; i++) {
+		for_each_id(id, kernel->blocks[i].values)
+			list_sources(kernel, &kernel->values[id]);
+	}
+}

@@ -1,0 +1,71 @@
+// SPDX-License-Identifier: GPL-2.0
+#include "base/error.h"
+#include "sim/answer/answer.h"
+#include "sim/front/lower.h"
+#include "sim/passes/passes.h"
+#include "sim/simulate.h"
+
+static struct kernel *build(struct manifest *manifest, const struct settings *settings)
+{
+	LLVMModuleRef module = compile(manifest, settings->gpu.has_fp64);
+	LLVMValueRef function = module ? find_kernel(module, manifest->kernel) : NULL;
+	struct kernel *kernel;
+
+	if (module && !function)
+		error_prefix("%s: ", manifest->path);
+	if (!function || optimize(function, &settings->gpu))
+		return NULL;
+	kernel = lower(function, manifest, &settings->gpu);
+	if (!kernel)
+		return NULL;
+	if (settings->prefer_required_size && *kernel->required_size)
+		manifest->has_local = false;
+	analyse(kernel, &settings->gpu, settings->registers);
+	return kernel;
+}
+
+static int trace(struct prediction *prediction, struct machine *machine, struct manifest *manifest,
+		 const struct settings *settings)
+{
+	const struct kernel *kernel = build(manifest, settings);
+
+	if (!kernel)
+		return -1;
+	if (grid_plan(&prediction->grid, kernel, &settings->gpu))
+		return fail_within("%s: ", manifest->path);
+	*machine = assemble(kernel, &settings->gpu);
+	prediction->machine = machine;
+	return take_sample(&prediction->sample, machine, &prediction->grid,
+			   settings->ignore_bounds);
+}
+
+json_t *simulate(struct manifest *manifest, const struct settings *settings)
+{
+	struct prediction prediction;
+	struct machine machine;
+
+	if (trace(&prediction, &machine, manifest, settings))
+		return NULL;
+	predict(&prediction);
+	return make_answer(&prediction, settings->registers);
+}
+
+int dump_ir(struct manifest *manifest, const struct settings *settings, FILE *out)
+{
+	const struct kernel *kernel = build(manifest, settings);
+
+	if (kernel)
+		kernel_dump(kernel, out);
+	return kernel ? 0 : -1;
+}
+
+int dump_trace(struct manifest *manifest, const struct settings *settings, FILE *out)
+{
+	struct prediction prediction;
+	struct machine machine;
+
+	if (trace(&prediction, &machine, manifest, settings))
+		return -1;
+	trace_dump(launched(&prediction.sample, 0), &machine, out);
+	return 0;
+}

@@ -1,0 +1,323 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * A region's footprint grows with the number of groups that have run, by what
+ * each adds to its neighbours'. Where the sum of the footprints fills the L2,
+ * each one's slope is what a group must fetch (Denning's working set).
+ */
+#include <math.h>
+#include <stdlib.h>
+
+#include "base/alloc.h"
+#include "sim/map.h"
+#include "sim/timing/footprint.h"
+
+#define PAGE_BYTES 1024
+/* From this much below the L2's size to this much above, data stops staying warm in it. */
+#define WARM_MARGIN 0.11
+#define REUSED 4
+
+/* In bytes, weighted as the trace is. */
+struct usage {
+	double new_to_group, new_to_wave, requested, written, new_written;
+	double bursts, pages;
+	uint64_t lowest, highest;
+};
+
+struct walk {
+	const struct machine *machine;
+	struct usage *usages;
+	struct map bursts, pages;
+	bool counts_bursts;
+	uint32_t group, wave; /* counted from 1 */
+};
+
+struct curve {
+	double per_group, limit;
+	double added[DIMENSIONS]; /* by a neighbour, as a share of per_group */
+	bool wanders; /* it comes back to its lines in no order that the neighbours show */
+};
+
+struct visit {
+	uint32_t group : 31, dirty : 1;
+	uint32_t wave;
+};
+
+static void count_burst(struct walk *walk, struct usage *usage, uint64_t address, double weight,
+			bool writes)
+{
+	const unsigned int burst = walk->machine->gpu->dram_burst_bytes;
+	union {
+		uint64_t bits;
+		struct visit last;
+	} *entry = (void *)map_at(&walk->bursts, address / burst);
+	struct visit *last = &entry->last;
+
+	if (!entry->bits) {
+		usage->bursts++;
+		usage->pages += !(*map_at(&walk->pages, address / PAGE_BYTES))++;
+	}
+	if (last->wave != walk->wave)
+		usage->new_to_wave += weight * burst;
+	if (last->group != walk->group) {
+		usage->new_to_group += weight * burst;
+		last->dirty = false;
+	}
+	if (writes && !last->dirty)
+		usage->new_written += weight * burst;
+	*last = (struct visit){ walk->group, last->dirty || writes, walk->wave };
+}
+
+static void count_access(struct walk *walk, const struct touch *touches,
+			 const struct access *access, double weight, bool writes)
+{
+	const struct profile *gpu = walk->machine->gpu;
+	const unsigned int per_burst = gpu->dram_burst_bytes / gpu->sector_bytes;
+
+	for (uint32_t i = 0; i < access->touch_count; i++) {
+		struct touch touch = touches[access->first_touch + i];
+		struct usage *usage = &walk->usages[touched_region(touch, gpu)];
+		uint64_t address = (uint64_t)touch.line * gpu->line_bytes;
+
+		usage->lowest = MIN(usage->lowest ?: UINT64_MAX, address);
+		usage->highest = MAX(usage->highest, address + gpu->line_bytes);
+		usage->requested += i ? 0 : weight * access->bytes;
+		usage->written += i || !writes ? 0 : weight * access->bytes;
+		for (unsigned int left = walk->counts_bursts ? touch.sectors : 0; left;
+		     left >>= per_burst) {
+			if (left & low_bits(per_burst))
+				count_burst(walk, usage, address, weight, writes);
+			address += gpu->dram_burst_bytes;
+		}
+	}
+}
+
+static void walk_group(struct walk *walk, const struct group_trace *group)
+{
+	walk->group++;
+	for (const struct warp_trace *warp = group->warps; warp < group->warps + group->warp_count;
+	     warp++) {
+		const struct access *access = warp->accesses;
+
+		for (const struct step *step = warp->steps; step < warp->steps + warp->step_count;
+		     step++) {
+			for_each_id(id, walk->machine->blocks[step->block].accesses)
+				count_access(walk, group->touches, access++,
+					     warp->spans[step->span].weight,
+					     has_effect(&walk->machine->kernel->values[id]));
+		}
+	}
+}
+
+static struct walk begin_walk(const struct machine *machine, bool counts_bursts)
+{
+	return (struct walk){ .machine = machine,
+			      .counts_bursts = counts_bursts,
+			      .wave = 1,
+			      .usages = xcalloc(machine->kernel->region_count,
+						sizeof(struct usage)) };
+}
+
+static void end_walk(struct walk *walk)
+{
+	map_free(&walk->bursts);
+	map_free(&walk->pages);
+	free(walk->usages);
+}
+
+static void compare_neighbours(const struct sample *sample, const struct machine *machine,
+			       int dimension, struct curve *curves, struct flow *flows)
+{
+	struct walk walk = begin_walk(machine, true);
+	uint32_t regions = machine->kernel->region_count;
+
+	for (uint32_t n = 0; n < sample->neighbour_count[dimension]; n++) {
+		walk_group(&walk, &sample->neighbours[dimension][n]);
+		for (uint32_t i = 0; !n && i < regions; i++) {
+			walk.usages[i].new_to_group = 0;
+			walk.usages[i].new_to_wave = 0;
+		}
+	}
+	for (uint32_t i = 0; i < regions; i++) {
+		const struct usage *usage = &walk.usages[i];
+
+		curves[i].added[dimension] = usage->new_to_group > 0 ?
+						     usage->new_to_wave / usage->new_to_group :
+						     1;
+		if (!dimension)
+			flows[i].scattered = usage->bursts < 1.5 * usage->pages &&
+					     curves[i].added[0] > 0.9;
+	}
+	end_walk(&walk);
+}
+
+/* Of the first @groups in the order of launching, with no limit. */
+static double unlimited(const struct curve *curve, const struct grid *grid, double groups)
+{
+	double bytes = curve->per_group;
+
+	for (int i = 0; i < DIMENSIONS; i++) {
+		bytes *= 1 + (fmin(fmax(groups, 1), (double)grid->groups[i]) - 1) * curve->added[i];
+		groups /= (double)grid->groups[i];
+	}
+	return bytes;
+}
+
+static double footprint(const struct curve *curve, const struct grid *grid, double groups)
+{
+	double bytes = unlimited(curve, grid, groups);
+
+	return curve->wanders ? curve->limit * -expm1(-bytes / curve->limit) :
+				fmin(bytes, curve->limit);
+}
+
+static double working_set(const struct curve *curves, uint32_t count, const struct grid *grid,
+			  double groups)
+{
+	double bytes = 0;
+
+	for (uint32_t i = 1; i < count; i++)
+		bytes += footprint(&curves[i], grid, groups);
+	return bytes;
+}
+
+/* How many groups run before the L2 has forgotten the first. */
+static double groups_remembered(const struct curve *curves, uint32_t count, const struct grid *grid,
+				double capacity)
+{
+	double low = 1, high = (double)grid->group_count;
+
+	for (int i = 0; i < 32; i++) {
+		double middle = sqrt(low * high);
+
+		if (working_set(curves, count, grid, middle) > capacity)
+			high = middle;
+		else
+			low = middle;
+	}
+	return high;
+}
+
+static double fetched_by_group(const struct curve *curve, const struct grid *grid,
+			       double remembered, double together)
+{
+	double all = (double)grid->group_count, high = fmin(1.25 * remembered, all),
+	       low = 0.64 * high;
+	double once = fmin(unlimited(curve, grid, all), curve->limit) / all;
+
+	if (remembered <= together)
+		return fmax(once, footprint(curve, grid, together) / together);
+	if (remembered >= all)
+		return once;
+	return fmax(once,
+		    (footprint(curve, grid, high) - footprint(curve, grid, low)) / (high - low));
+}
+
+static void share_out(const struct sample *sample, const struct walk *walk, const struct grid *grid,
+		      struct flow *flows)
+{
+	const struct kernel *kernel = walk->machine->kernel;
+	const struct profile *gpu = walk->machine->gpu;
+	struct curve *curves = xcalloc(kernel->region_count, sizeof(*curves));
+	double all = (double)grid->group_count,
+	       together = fmin(all, (double)grid->resident * gpu->cores);
+	double capacity = gpu->l2_usable * gpu->l2_bytes, remembered, cold, work = 1;
+
+	for (int i = 0; i < DIMENSIONS; i++)
+		compare_neighbours(sample, walk->machine, i, curves, flows);
+	for (uint32_t i = 0; i < sample->traced; i++)
+		work += sample->groups[i].work;
+	work = (sample->mean_work + 1.0 / sample->traced) / work;
+	for (uint32_t i = 1; i < kernel->region_count; i++) {
+		curves[i].per_group = walk->usages[i].new_to_group * work;
+		curves[i].limit = flows[i].span;
+		if (is_per_slot(kernel->regions[i].space))
+			curves[i] = (struct curve){
+				flows[i].span, flows[i].span * together, { 1, 1, 1 }, false
+			};
+		else
+			curves[i].wanders = unlimited(&curves[i], grid, all) > 1.5 * flows[i].span;
+	}
+	cold = (working_set(curves, kernel->region_count, grid, all) / capacity - 1 + WARM_MARGIN) /
+	       (2 * WARM_MARGIN);
+	cold = gpu->l2_stays_warm ? fmin(fmax(cold, 0), 1) : 1;
+	remembered = groups_remembered(curves, kernel->region_count, grid, capacity);
+	for (uint32_t i = 1; i < kernel->region_count; i++) {
+		const struct usage *usage = &walk->usages[i];
+		double fetched = fetched_by_group(&curves[i], grid, remembered, together);
+
+		if (usage->new_to_wave == 0)
+			continue;
+		flows[i].owned = cold * fmin(fetched / (usage->new_to_wave * work), 1);
+		flows[i].needs_fill = usage->written <
+				      0.75 * usage->new_written * fetched / curves[i].per_group;
+		if (is_per_slot(kernel->regions[i].space))
+			flows[i].owned = fmax(1 - remembered / together, 0);
+	}
+	free(curves);
+}
+
+uint64_t l1_capacity(const struct machine *machine, const struct grid *grid)
+{
+	const struct profile *gpu = machine->gpu;
+	uint64_t local = machine->kernel->local_bytes;
+
+	local = local && gpu->local_bytes ? (local + gpu->local_reserved_bytes) * grid->resident :
+					    0;
+	return MAX(gpu->l1_bytes - MIN(local, gpu->l1_bytes), gpu->l1_bytes / 10);
+}
+
+/* A loop's window sees only first uses of a small table that the whole loop reuses. */
+static void find_small_tables(const struct sample *sample, const struct walk *walk,
+			      const struct grid *grid, struct flow *flows)
+{
+	const struct kernel *kernel = walk->machine->kernel;
+	double room = (double)l1_capacity(walk->machine, grid) / 2;
+
+	for (uint32_t i = 1; i < kernel->region_count; i++) {
+		double requested = walk->usages[i].requested * (double)sample->share /
+				   sample->traced;
+		double size = flows[i].span *
+			      (is_per_slot(kernel->regions[i].space) ? grid->resident : 1);
+
+		flows[i].stays_in_l1 = size <= room && requested >= REUSED * size;
+		room -= flows[i].stays_in_l1 ? size : 0;
+	}
+}
+
+static bool may_reach_dram(const struct machine *machine, const struct grid *grid)
+{
+	const struct profile *gpu = machine->gpu;
+	double bytes = (double)machine->kernel->private_bytes * grid->group_items * grid->resident *
+		       gpu->cores;
+
+	for (uint32_t i = 1; i < machine->kernel->region_count; i++)
+		bytes += (double)machine->kernel->regions[i].bytes;
+	return !gpu->l2_stays_warm || bytes > (1 - WARM_MARGIN) * gpu->l2_usable * gpu->l2_bytes;
+}
+
+struct flow *find_flows(const struct sample *sample, const struct machine *machine,
+			const struct grid *grid)
+{
+	struct flow *flows = xcalloc(machine->kernel->region_count, sizeof(*flows));
+	struct walk walk = begin_walk(machine, may_reach_dram(machine, grid)),
+		    ends = begin_walk(machine, false);
+
+	for (uint32_t i = 0; i < sample->traced; i++) {
+		walk.wave = 1 + i / grid->resident;
+		walk_group(&walk, &sample->groups[i]);
+	}
+	for (int i = 0; i < 2; i++)
+		walk_group(&ends, &sample->ends[i]);
+	for (uint32_t i = 1; i < machine->kernel->region_count; i++) {
+		const struct usage *a = &walk.usages[i], *b = &ends.usages[i];
+
+		flows[i].span = (double)(MAX(a->highest, b->highest) -
+					 MIN(a->lowest ?: b->lowest, b->lowest ?: a->lowest));
+	}
+	find_small_tables(sample, &walk, grid, flows);
+	if (walk.counts_bursts)
+		share_out(sample, &walk, grid, flows);
+	end_walk(&walk);
+	end_walk(&ends);
+	return flows;
+}

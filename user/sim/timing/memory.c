@@ -1,0 +1,276 @@
+// SPDX-License-Identifier: GPL-2.0
+/* Each resource is a queue with one server, so that a request knows its end as it is made. */
+#include <math.h>
+
+#include "sim/map.h"
+#include "sim/timing/memory.h"
+
+/* How many cycles of work may wait at a pipe, at the L2 and at DRAM before warps must. */
+#define PIPE_QUEUE 16
+#define L2_QUEUE 256
+#define DRAM_QUEUE 1024
+/* DRAM's load is its use over about this many cycles. */
+#define LOAD_CYCLES 1500
+/* Atomics within this many bytes go to one slice of the L2. */
+#define SLICE_BYTES 2048
+#define SALT_SHIFT 50
+
+void memory_init(struct memory *memory, const struct machine *machine, const struct grid *grid,
+		 const struct sample *sample, double *tallies)
+{
+	const struct profile *gpu = machine->gpu;
+	double share = (double)sample->share / (double)grid->group_count,
+	       cycles_per_ns = gpu->clock_mhz / 1000;
+
+	*memory = (struct memory){
+		.gpu = gpu,
+		.flows = find_flows(sample, machine, grid),
+		.caches = { [CACHE_L1] = cache_new(l1_capacity(machine, grid) / gpu->line_bytes),
+			    [CACHE_CONSTANT] =
+				    cache_new(gpu->constant_cache_bytes / gpu->line_bytes),
+			    [CACHE_TEXTURE] = cache_new(gpu->texture_cache_bytes / gpu->line_bytes),
+			    [CACHE_L2] = cache_new((uint64_t)(share * gpu->l2_usable *
+							      gpu->l2_bytes / gpu->line_bytes)) },
+		.tallies = tallies,
+		.share = share,
+		.cycles_per_ns = cycles_per_ns,
+		.dram_cycles_per_byte = cycles_per_ns / (gpu->dram_gb_per_s * share),
+	};
+}
+
+/* Gives when the service begins. */
+static double serve(struct memory *memory, unsigned int resource, double arrival, double cycles,
+		    double weight)
+{
+	double start = MAX(arrival, memory->free_at[resource]);
+
+	memory->free_at[resource] = start + cycles;
+	memory->tallies[TALLY_BUSY + resource] += cycles * weight;
+	return start;
+}
+
+static const struct flow *flow_of(const struct memory *memory, struct touch touch)
+{
+	return &memory->flows[touched_region(touch, memory->gpu)];
+}
+
+static uint64_t l1_tag(const struct memory *memory, const struct request *request,
+		       struct touch touch)
+{
+	uint64_t salt = is_per_slot(request->access->space) ? request->slot :
+			flow_of(memory, touch)->stays_in_l1 ? 0 :
+							      request->repeat;
+
+	return touch.line + (salt << SALT_SHIFT);
+}
+
+/* NULL if another core, or an earlier wave or launch, takes care of the line. */
+static struct line *owned_line(struct memory *memory, const struct request *request,
+			       struct touch touch)
+{
+	double owned = flow_of(memory, touch)->owned;
+	uint64_t tag;
+
+	if (owned == 0)
+		return NULL;
+	tag = l1_tag(memory, request, touch);
+	if (!is_per_slot(request->access->space))
+		tag ^= (uint64_t)request->wave << (SALT_SHIFT + 7);
+	return chance(tag) < owned ? cache_use(&memory->caches[CACHE_L2], tag, request->window) :
+				     NULL;
+}
+
+/* @sectors with the others of their bursts. */
+static unsigned int whole_bursts(const struct profile *gpu, unsigned int sectors)
+{
+	unsigned int width = gpu->dram_burst_bytes / gpu->sector_bytes, whole = 0;
+
+	for (unsigned int burst = low_bits(width); burst <= UINT8_MAX; burst <<= width)
+		whole |= sectors & burst ? burst : 0;
+	return whole;
+}
+
+static double use_dram(struct memory *memory, const struct request *request, struct touch touch,
+		       double bytes, bool writes)
+{
+	const struct profile *gpu = memory->gpu;
+	double cycles = bytes * memory->dram_cycles_per_byte, start;
+	double kept = LOAD_CYCLES / (LOAD_CYCLES + request->now - memory->load_at);
+
+	if (flow_of(memory, touch)->scattered)
+		cycles *= 1 + (gpu->dram_scatter_cost - 1) * gpu->dram_burst_bytes / bytes;
+	if (writes)
+		cycles *= gpu->dram_mixed_cost;
+	start = serve(memory, RESOURCE_DRAM, request->now, cycles, request->weight);
+	memory->load_at = request->now;
+	memory->reading = memory->reading * kept + (writes ? 0 : cycles / LOAD_CYCLES);
+	memory->writing = memory->writing * kept + (writes ? cycles / LOAD_CYCLES : 0);
+	return start;
+}
+
+static double dram_latency(struct memory *memory)
+{
+	const struct profile *gpu = memory->gpu;
+	double spread = -log(1 - chance(memory->draws++)) * gpu->dram_spread_ns;
+	double load = MAX(memory->reading + memory->writing, 1.0);
+
+	return memory->cycles_per_ns * (gpu->dram_latency_ns + spread +
+					(gpu->dram_read_load_ns * memory->reading +
+					 gpu->dram_write_load_ns * memory->writing) /
+						load);
+}
+
+/* When the L2 has the sectors, or 0 if it always had. */
+static double fetch(struct memory *memory, const struct request *request, struct touch touch,
+		    unsigned int sectors, enum cache_kind asker)
+{
+	struct line *line = owned_line(memory, request, touch);
+	double bytes;
+
+	memory->tallies[TALLY_LOOKUPS + CACHE_L2] += request->weight * count_sectors(sectors);
+	if (!line)
+		return 0;
+	if (sectors & ~line->valid) {
+		memory->tallies[TALLY_MISSES + CACHE_L2] += request->weight *
+							    count_sectors(sectors & ~line->valid);
+		sectors = whole_bursts(memory->gpu, sectors & ~line->valid);
+		bytes = count_sectors(sectors) * memory->gpu->sector_bytes;
+		memory->tallies[TALLY_DRAM_READ_FOR + asker] += request->weight * bytes;
+		line->valid |= sectors;
+		line->ready = use_dram(memory, request, touch, bytes, false) + dram_latency(memory);
+	}
+	return line->ready;
+}
+
+static void make_dirty(struct memory *memory, const struct request *request, struct touch touch)
+{
+	struct line *line = owned_line(memory, request, touch);
+	unsigned int sectors = line ? whole_bursts(memory->gpu, touch.sectors) & ~line->dirty : 0;
+	double bytes = count_sectors(sectors) * memory->gpu->sector_bytes;
+
+	if (!sectors)
+		return;
+	if (touch.partial && sectors & ~line->valid && flow_of(memory, touch)->needs_fill) {
+		use_dram(memory, request, touch, bytes, false);
+		memory->tallies[TALLY_DRAM_READ_FOR + CACHE_L2] += request->weight * bytes;
+	}
+	use_dram(memory, request, touch, bytes, true);
+	memory->tallies[TALLY_DRAM_WRITTEN] += request->weight * bytes;
+	line->dirty |= sectors;
+	line->valid |= sectors;
+}
+
+static double read_line(struct memory *memory, const struct request *request, struct touch touch,
+			enum cache_kind kind, double start)
+{
+	const struct profile *gpu = memory->gpu;
+	struct cache *cache =
+		&memory->caches[kind == CACHE_TEXTURE && !gpu->texture_cache_bytes ? CACHE_L1 :
+										     kind];
+	struct line *line = cache_use(cache, l1_tag(memory, request, touch), request->window);
+	unsigned int missing = touch.sectors & ~line->valid;
+	double bytes = count_sectors(missing) * gpu->sector_bytes, cycles;
+
+	line->valid |= missing;
+	memory->tallies[TALLY_LOOKUPS + kind] += request->weight * count_sectors(touch.sectors);
+	if (!missing || (request->weight > 1 && flow_of(memory, touch)->stays_in_l1))
+		return line->ready;
+	memory->tallies[TALLY_MISSES + kind] += request->weight * count_sectors(missing);
+	memory->tallies[TALLY_L2_READS] += request->weight;
+	cycles = MAX(MAX(bytes / gpu->l2_core_read_bytes, 1.0),
+		     MAX(1 / gpu->l2_requests, bytes / gpu->l2_read_bytes) / memory->share);
+	start = serve(memory, RESOURCE_L2_READ, start, cycles, request->weight);
+	line->ready = MAX(start + gpu->l2_latency, fetch(memory, request, touch, missing, kind));
+	return line->ready;
+}
+
+static void write_line(struct memory *memory, const struct request *request, struct touch touch,
+		       double start)
+{
+	const struct profile *gpu = memory->gpu;
+	struct line *line = cache_use(&memory->caches[CACHE_L1], l1_tag(memory, request, touch),
+				      request->window);
+	unsigned int sectors = touch.sectors & ~line->dirty;
+	double bytes = count_sectors(sectors) * gpu->sector_bytes;
+	/* The L2 must merge part of a sector with the rest. */
+	double moved = bytes + (touch.partial && !gpu->l1_write_back ? gpu->sector_bytes : 0);
+
+	line->valid |= touch.partial && !gpu->l1_write_back ? 0 : sectors;
+	line->dirty |= gpu->l1_write_back ? sectors : 0;
+	if (!sectors ||
+	    (gpu->l1_write_back && request->weight > 1 && flow_of(memory, touch)->stays_in_l1))
+		return;
+	memory->tallies[TALLY_L2_WRITTEN] += request->weight * bytes;
+	memory->tallies[TALLY_L2_WRITES] += request->weight;
+	serve(memory, RESOURCE_L2_WRITE, start,
+	      moved / MIN(gpu->l2_core_write_bytes, gpu->l2_write_bytes * memory->share),
+	      request->weight);
+	make_dirty(memory, request, touch);
+}
+
+/* Atomics are done in the L2, where all cores queue for a small buffer's few slices. */
+static double update_line(struct memory *memory, const struct request *request, struct touch touch,
+			  double start)
+{
+	const struct profile *gpu = memory->gpu;
+	double bytes = count_sectors(touch.sectors) * gpu->sector_bytes, ready;
+	double slices = MAX(flow_of(memory, touch)->span / SLICE_BYTES, 1.0);
+	double cycles = MAX(bytes / gpu->atomic_bytes, gpu->atomic_interval / slices) *
+			touch.passes / memory->share;
+
+	memory->tallies[TALLY_L2_WRITES] += request->weight;
+	start = serve(memory, RESOURCE_ATOMIC, start, MAX(cycles, (double)touch.passes),
+		      request->weight);
+	ready = MAX(start + gpu->atomic_latency,
+		    fetch(memory, request, touch, touch.sectors, CACHE_L2));
+	make_dirty(memory, request, touch);
+	return ready;
+}
+
+static double hit_latency(const struct profile *gpu, const struct request *request)
+{
+	if (request->pipe != PIPE_LOAD_STORE)
+		return request->pipe == PIPE_TEXTURE ? gpu->texture_latency : gpu->constant_latency;
+	return request->access->space == SPACE_LOCAL ? gpu->local_latency : gpu->l1_latency;
+}
+
+double memory_access(struct memory *memory, const struct request *request)
+{
+	const struct access *access = request->access;
+	enum cache_kind kind = request->pipe == PIPE_TEXTURE  ? CACHE_TEXTURE :
+			       request->pipe == PIPE_CONSTANT ? CACHE_CONSTANT :
+								CACHE_L1;
+	double cycles = access->cycles *
+			(kind == CACHE_CONSTANT ? memory->gpu->constant_interval : 1);
+	double start = serve(memory, request->pipe, request->now, cycles, request->weight);
+	double ready = access->cycles ? start + cycles + hit_latency(memory->gpu, request) :
+					request->now;
+	bool reads = request->op == OP_LOAD || request->op == OP_IMAGE_READ;
+
+	for (uint32_t i = 0; i < access->touch_count; i++) {
+		struct touch touch = request->touches[access->first_touch + i];
+		enum tally tally = request->op == OP_ATOMIC ?
+					   TALLY_ATOMIC :
+					   (reads ? TALLY_READ_FULL : TALLY_WRITE_FULL) +
+						   touch.partial;
+
+		memory->tallies[tally] += kind == CACHE_L1 ? request->weight : 0;
+		if (reads)
+			ready = MAX(ready, read_line(memory, request, touch, kind, start));
+		else if (request->op == OP_ATOMIC)
+			ready = MAX(ready, update_line(memory, request, touch, start));
+		else
+			write_line(memory, request, touch, start);
+	}
+	return ready;
+}
+
+double memory_accepts_at(const struct memory *memory, enum pipe pipe)
+{
+	const double *free_at = memory->free_at;
+	double l2 = MAX(MAX(free_at[RESOURCE_L2_READ], free_at[RESOURCE_L2_WRITE]),
+			free_at[RESOURCE_ATOMIC]);
+
+	return MAX(free_at[pipe] - PIPE_QUEUE,
+		   MAX(l2 - L2_QUEUE, free_at[RESOURCE_DRAM] - DRAM_QUEUE));
+}

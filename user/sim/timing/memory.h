@@ -1,0 +1,78 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* The time that an access takes: through a core's caches, and its share of L2 and DRAM. */
+#ifndef SIM_TIMING_MEMORY_H
+#define SIM_TIMING_MEMORY_H
+
+#include "sim/timing/cache.h"
+#include "sim/timing/footprint.h"
+
+/* What can be busy. The pipes come first. */
+enum resource {
+	RESOURCE_ISSUE = PIPES,
+	RESOURCE_L2_READ,
+	RESOURCE_L2_WRITE,
+	RESOURCE_ATOMIC,
+	RESOURCE_DRAM,
+	RESOURCE_DISPATCH,
+	RESOURCES,
+};
+
+enum cache_kind {
+	CACHE_L1,
+	CACHE_CONSTANT,
+	CACHE_TEXTURE,
+	CACHE_L2,
+	CACHES
+};
+
+/* Sums over the simulated core, weighted as the traces are. */
+enum tally {
+	TALLY_LOOKUPS, /* sectors read, by cache */
+	TALLY_MISSES = TALLY_LOOKUPS + CACHES,
+	TALLY_DRAM_READ_FOR = TALLY_MISSES + CACHES, /* bytes, by the cache that asked */
+	TALLY_DRAM_WRITTEN = TALLY_DRAM_READ_FOR + CACHES,
+	TALLY_L2_WRITTEN,
+	TALLY_L2_READS,
+	TALLY_L2_WRITES,
+	TALLY_READ_FULL, /* lines, in the load/store pipe */
+	TALLY_READ_SHORT,
+	TALLY_WRITE_FULL,
+	TALLY_WRITE_SHORT,
+	TALLY_ATOMIC,
+	TALLY_DIVERGED, /* instructions */
+	TALLY_INSTRUCTIONS, /* by pipe */
+	TALLY_BUSY = TALLY_INSTRUCTIONS + PIPES, /* cycles, by resource */
+	TALLIES = TALLY_BUSY + RESOURCES,
+};
+
+struct memory {
+	const struct profile *gpu;
+	const struct flow *flows;
+	struct cache caches[CACHES];
+	double free_at[RESOURCES];
+	double *tallies;
+	double share; /* of what all cores share */
+	double dram_cycles_per_byte, cycles_per_ns;
+	/* Recent use of DRAM, from 0 to 1. */
+	double reading, writing, load_at;
+	uint64_t draws;
+};
+
+struct request {
+	const struct access *access;
+	const struct touch *touches;
+	enum opcode op;
+	enum pipe pipe;
+	double now, weight;
+	struct window window;
+	uint32_t slot, wave, repeat;
+};
+
+void memory_init(struct memory *memory, const struct machine *machine, const struct grid *grid,
+		 const struct sample *sample, double *tallies);
+/* When its data has arrived. */
+double memory_access(struct memory *memory, const struct request *request);
+/* When @pipe can take another instruction. */
+double memory_accepts_at(const struct memory *memory, enum pipe pipe);
+
+#endif

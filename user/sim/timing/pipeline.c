@@ -1,0 +1,393 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * A warp issues in order, when its scoreboard has the operands and its pipe is
+ * free. Each scheduler keeps to its last warp while it can, and else takes the
+ * oldest. The core moves from one issue to the next, so idle cycles cost nothing,
+ * and the time between two counts as often as the trace's weight says.
+ */
+#include <math.h>
+#include <string.h>
+
+#include "base/alloc.h"
+#include "sim/timing/pipeline.h"
+
+/* Ticks in a cycle, for pipes that take more than one instruction in it. */
+#define TICKS 8
+#define NEVER (UINT64_C(1) << 46)
+#define AGE_BITS 16
+#define SEAT_BITS 6
+
+struct slot {
+	const struct group_trace *trace;
+	struct warp *warps;
+	uint32_t launch, running, at_barrier;
+	bool started;
+};
+
+struct warp {
+	const struct instruction *next;
+	const struct step *step, *last_step;
+	const struct access *access;
+	const struct span *spans;
+	double weight;
+	uint64_t *scoreboard;
+	struct slot *slot;
+	struct scheduler *scheduler;
+	unsigned int seat;
+	uint32_t waits_for; /* a place on the scoreboard, or 0 */
+	enum stall stall;
+
+	bool at_barrier;
+};
+
+struct scheduler {
+	/* By seat. */
+	uint64_t ready_at[MAX_SCHEDULER_WARPS];
+	uint32_t rank[MAX_SCHEDULER_WARPS];
+	uint8_t pipe[MAX_SCHEDULER_WARPS];
+	struct warp *warps[MAX_SCHEDULER_WARPS];
+	unsigned int seats, chosen;
+	uint64_t issue_at, chosen_at;
+	uint64_t free_at[PIPES];
+};
+
+struct core {
+	const struct machine *machine;
+	const struct profile *gpu;
+	const struct grid *grid;
+	const struct sample *sample;
+	struct scheduler schedulers[MAX_SCHEDULERS];
+	struct slot *slots;
+	struct memory memory;
+	const struct instruction **makers; /* by place on the scoreboard */
+	uint64_t interval[ARITHMETIC_PIPES], latency[ARITHMETIC_PIPES];
+	uint64_t now, dispatch_at;
+	uint32_t launched;
+	double work;
+	struct run run;
+};
+
+static uint64_t ticks(double cycles)
+{
+	return cycles > 0 ? (uint64_t)(int64_t)(cycles * TICKS + 0.5) : 0;
+}
+
+static void choose(const struct core *core, struct scheduler *scheduler)
+{
+	uint64_t best = UINT64_MAX, earliest = MAX(core->now, scheduler->issue_at);
+	unsigned int last = scheduler->chosen;
+
+	scheduler->chosen_at = earliest;
+	if (MAX(scheduler->ready_at[last], scheduler->free_at[scheduler->pipe[last]]) <= earliest)
+		return;
+	for (unsigned int seat = 0; seat < scheduler->seats; seat++) {
+		uint64_t at = MAX(MAX(scheduler->ready_at[seat], earliest),
+				  scheduler->free_at[scheduler->pipe[seat]]);
+
+		best = MIN(best, at << AGE_BITS | scheduler->rank[seat]);
+	}
+	scheduler->chosen_at = best >> AGE_BITS;
+	scheduler->chosen = best & low_bits(SEAT_BITS);
+}
+
+static void choose_all(struct core *core)
+{
+	for (unsigned int i = 0; i < core->gpu->schedulers; i++)
+		choose(core, &core->schedulers[i]);
+}
+
+static void begin_step(struct core *core, struct warp *warp)
+{
+	const struct machine_block *block = &core->machine->blocks[warp->step->block];
+
+	warp->next = block->instructions;
+	warp->weight = warp->spans[warp->step->span].weight;
+	for (int pipe = 0; pipe < PIPES; pipe++)
+		core->run.tallies[TALLY_INSTRUCTIONS + pipe] += warp->weight * block->on_pipe[pipe];
+	if (warp->step->lanes < core->gpu->warp_width)
+		core->run.tallies[TALLY_DIVERGED] += warp->weight * block->issued;
+}
+
+static uint32_t latest_source(const struct warp *warp)
+{
+	const uint32_t *sources = warp->next->sources;
+	uint32_t latest = sources[0];
+
+	for (int i = 1; i < INSTRUCTION_SOURCES; i++)
+		latest = warp->scoreboard[sources[i]] > warp->scoreboard[latest] ? sources[i] :
+										   latest;
+	return latest;
+}
+
+/* Moves to the next instruction that needs a scheduler. False if the warp has ended. */
+static bool prepare(struct core *core, struct warp *warp, uint64_t earliest, enum stall stall)
+{
+	uint32_t latest;
+
+	while (warp->next->kind >= JOIN) {
+		if (warp->next->kind == JOIN) {
+			uint64_t *result = &warp->scoreboard[warp->next->result];
+
+			*result = MAX(*result, warp->scoreboard[latest_source(warp)]);
+			warp->next++;
+		} else if (warp->step++ == warp->last_step) {
+			warp->scheduler->ready_at[warp->seat] = NEVER;
+			return false;
+		} else {
+			begin_step(core, warp);
+		}
+	}
+	latest = latest_source(warp);
+	warp->waits_for = warp->scoreboard[latest] > earliest ? latest : 0;
+	warp->stall = stall;
+	warp->scheduler->ready_at[warp->seat] = MAX(warp->scoreboard[latest], earliest);
+	warp->scheduler->pipe[warp->seat] = warp->next->pipe;
+	return true;
+}
+
+static void launch(struct core *core, struct slot *slot, uint64_t earliest)
+{
+	const struct group_trace *trace = launched(core->sample, core->launched);
+	/* Dispatch takes the same share of a shortened trace as it would of the whole. */
+	double shortened = trace->work > 0 ? (double)trace->issued / trace->work : 1;
+	double interval = core->gpu->dispatch_interval / core->memory.share;
+	uint64_t start = MAX(earliest, core->dispatch_at);
+
+	core->dispatch_at = start + ticks(interval * shortened);
+	core->run.tallies[TALLY_BUSY + RESOURCE_DISPATCH] += interval;
+	*slot = (struct slot){ .trace = trace, .warps = slot->warps, .launch = core->launched++ };
+	for (uint32_t i = 0; i < trace->warp_count; i++) {
+		struct warp *warp = &slot->warps[i];
+
+		warp->step = trace->warps[i].steps;
+		warp->last_step = warp->step + trace->warps[i].step_count - 1;
+		warp->access = trace->warps[i].accesses;
+		warp->spans = trace->warps[i].spans;
+		warp->scheduler->rank[warp->seat] =
+			MIN(slot->launch, low_bits(AGE_BITS - SEAT_BITS)) << SEAT_BITS | warp->seat;
+		memset(warp->scoreboard, 0,
+		       core->machine->scoreboard_size * sizeof(*warp->scoreboard));
+		begin_step(core, warp);
+		slot->running += prepare(core, warp, start, STALL_LAUNCH);
+	}
+}
+
+static void retire(struct core *core, struct slot *slot, uint64_t at)
+{
+	if (core->launched < core->sample->launches) {
+		launch(core, slot, at + ticks(core->gpu->group_turnaround));
+	} else if (core->run.full_until == 0) {
+		core->run.full_until = core->run.cycles;
+		core->run.work_while_full = core->work;
+	}
+}
+
+static void release_barrier(struct core *core, struct slot *slot)
+{
+	uint64_t at = core->now + ticks(core->gpu->barrier_latency);
+
+	slot->at_barrier = 0;
+	for (struct warp *warp = slot->warps; warp < slot->warps + slot->trace->warp_count;
+	     warp++) {
+		if (warp->at_barrier)
+			slot->running -= !prepare(core, warp, at, STALL_BARRIER);
+		warp->at_barrier = false;
+	}
+}
+
+static uint64_t issue_access(struct core *core, struct warp *warp)
+{
+	static const struct access spill = { .cycles = 1, .space = SPACE_PRIVATE };
+	const struct instruction *instruction = warp->next;
+	const struct slot *slot = warp->slot;
+	uint32_t wave = slot->launch / core->grid->resident;
+	const struct request request = {
+		.access = instruction->kind == SPILL ? &spill : warp->access++,
+		.touches = slot->trace->touches,
+		.op = core->machine->kernel->values[instruction->value].op,
+		.pipe = instruction->pipe,
+		.now = (double)core->now / TICKS,
+		.weight = warp->weight,
+		.window = { warp->step->span ? wave << 24 | warp->step->span : 0,
+			    warp->spans[warp->step->span].factor },
+		.slot = slot - core->slots,
+		.wave = wave,
+		.repeat = slot->launch / core->sample->traced,
+	};
+	double ready = memory_access(&core->memory, &request);
+	uint64_t accepts_at = ticks(memory_accepts_at(&core->memory, instruction->pipe));
+
+	for (unsigned int i = 0; i < core->gpu->schedulers; i++)
+		core->schedulers[i].free_at[instruction->pipe] = accepts_at;
+	return ticks(ready);
+}
+
+static uint64_t issue_arithmetic(const struct core *core, struct scheduler *scheduler,
+				 enum pipe pipe)
+{
+	scheduler->free_at[pipe] = core->now + core->interval[pipe];
+	if (pipe == PIPE_SFU && core->gpu->sfu_blocks_cvt)
+		scheduler->free_at[PIPE_CVT] = MAX(scheduler->free_at[PIPE_CVT], core->now) +
+					       core->interval[PIPE_CVT];
+	return core->now + core->latency[pipe];
+}
+
+/* Moves the clock to this issue, and blames the time since the last on what the warp waited for. */
+static void account(struct core *core, const struct warp *warp, uint64_t at)
+{
+	double cycles = (double)(int64_t)(at - core->now) / TICKS * warp->weight;
+	uint32_t place = warp->next->place;
+
+	core->now = at;
+	core->work += warp->weight;
+	if (cycles > 0) {
+		enum stall stall = warp->scheduler->ready_at[warp->seat] == at ? warp->stall :
+										 STALL_NONE;
+
+		if (warp->waits_for && warp->scheduler->ready_at[warp->seat] == at) {
+			const struct instruction *maker = core->makers[warp->waits_for];
+
+			stall = maker->kind == ACCESS ? STALL_MEMORY : STALL_DEPENDENCY;
+			place = maker->kind == ACCESS ? maker->place : place;
+		}
+		core->run.cycles += cycles;
+		core->run.stalls[stall] += cycles;
+		core->run.by_place[stall == STALL_LAUNCH ? 0 : place] += cycles;
+	}
+	if (!warp->slot->started) {
+		warp->slot->started = true;
+		core->run.starts[warp->slot->launch] = core->run.cycles;
+	}
+}
+
+static void issue(struct core *core, struct scheduler *scheduler)
+{
+	struct warp *warp = scheduler->warps[scheduler->chosen];
+	const struct instruction *instruction = warp->next;
+	struct slot *slot = warp->slot;
+	uint64_t ready;
+
+	account(core, warp, scheduler->chosen_at);
+	scheduler->issue_at = core->now + TICKS / core->gpu->issue_width;
+	ready = instruction->pipe >= ARITHMETIC_PIPES ?
+			issue_access(core, warp) :
+			issue_arithmetic(core, scheduler, instruction->pipe);
+	warp->scoreboard[instruction->result] = ready;
+	warp->next++;
+	if (instruction->kind == BARRIER) {
+		scheduler->ready_at[warp->seat] = NEVER;
+		warp->at_barrier = true;
+		slot->at_barrier++;
+	} else if (prepare(core, warp, instruction->kind == BRANCH ? ready : core->now + TICKS,
+			   STALL_DEPENDENCY)) {
+		choose(core, scheduler);
+		return;
+	} else {
+		slot->running--;
+	}
+	if (slot->at_barrier < slot->running) {
+		choose(core, scheduler);
+		return;
+	}
+	release_barrier(core, slot);
+	if (!slot->running)
+		retire(core, slot, core->now);
+	choose_all(core);
+}
+
+static void seat_warps(struct core *core)
+{
+	unsigned int seated = 0;
+
+	core->slots = xcalloc(core->grid->resident, sizeof(*core->slots));
+	for (unsigned int i = 0; i < core->gpu->schedulers; i++) {
+		core->schedulers[i].ready_at[0] = NEVER;
+		core->schedulers[i].seats = 1;
+	}
+	for (struct slot *slot = core->slots; slot < core->slots + core->grid->resident; slot++) {
+		slot->warps = xcalloc(core->grid->group_warps, sizeof(*slot->warps));
+		for (struct warp *warp = slot->warps; warp < slot->warps + core->grid->group_warps;
+		     warp++) {
+			warp->slot = slot;
+			warp->scheduler = &core->schedulers[seated % core->gpu->schedulers];
+			warp->seat = seated++ / core->gpu->schedulers;
+			warp->scoreboard = xcalloc(core->machine->scoreboard_size,
+						   sizeof(uint64_t));
+			warp->scheduler->warps[warp->seat] = warp;
+			warp->scheduler->ready_at[warp->seat] = NEVER;
+			warp->scheduler->seats = warp->seat + 1;
+		}
+	}
+}
+
+/* A join stands for the load that it waits for, if it waits for one. */
+static void find_makers(struct core *core)
+{
+	static const struct instruction none;
+
+	core->makers = xcalloc(core->machine->scoreboard_size, sizeof(void *));
+	for (uint32_t i = 0; i < core->machine->scoreboard_size; i++)
+		core->makers[i] = &none;
+	for (uint32_t i = 1; i < core->machine->kernel->block_count; i++) {
+		for (const struct instruction *at = core->machine->blocks[i].instructions;
+		     at->kind != BLOCK_END; at++) {
+			if (at->kind == ACCESS)
+				core->makers[at->result] = at;
+			for (int n = 0; at->kind == JOIN && at->result >= FIRST_VALUE_PLACE &&
+					n < INSTRUCTION_SOURCES;
+			     n++) {
+				if (core->makers[at->sources[n]]->kind == ACCESS)
+					core->makers[at->result] = core->makers[at->sources[n]];
+			}
+		}
+	}
+}
+
+static void tally_pipes(struct run *run, const struct profile *gpu)
+{
+	for (int pipe = 0; pipe < PIPES; pipe++) {
+		double each = run->tallies[TALLY_INSTRUCTIONS + pipe] / gpu->schedulers;
+
+		run->tallies[TALLY_BUSY + RESOURCE_ISSUE] += each / gpu->issue_width;
+		if (pipe < ARITHMETIC_PIPES)
+			run->tallies[TALLY_BUSY + pipe] = each * gpu->interval[pipe];
+	}
+}
+
+struct run run_pipeline(const struct machine *machine, const struct grid *grid,
+			const struct sample *sample)
+{
+	struct core *core = xcalloc(1, sizeof(*core));
+	const struct profile *gpu = machine->gpu;
+
+	*core = (struct core){ .machine = machine, .gpu = gpu, .grid = grid, .sample = sample };
+	core->run.starts = xcalloc(sample->launches, sizeof(double));
+	core->run.by_place = xcalloc(machine->kernel->place_count, sizeof(double));
+	for (int pipe = 0; pipe < ARITHMETIC_PIPES; pipe++) {
+		core->interval[pipe] = ticks(gpu->interval[pipe]);
+		core->latency[pipe] = ticks(gpu->latency[pipe]);
+	}
+	memory_init(&core->memory, machine, grid, sample, core->run.tallies);
+	find_makers(core);
+	seat_warps(core);
+	for (uint32_t i = 0; i < MIN(grid->resident, sample->launches); i++)
+		launch(core, &core->slots[i], 0);
+	choose_all(core);
+	for (;;) {
+		struct scheduler *first = core->schedulers;
+
+		for (unsigned int i = 1; i < gpu->schedulers; i++)
+			first = core->schedulers[i].chosen_at < first->chosen_at ?
+					&core->schedulers[i] :
+					first;
+		if (first->chosen_at >= NEVER)
+			break;
+		/* Another scheduler may have taken a shared pipe since. */
+		if (first->free_at[first->pipe[first->chosen]] > first->chosen_at)
+			choose(core, first);
+		else
+			issue(core, first);
+	}
+	tally_pipes(&core->run, gpu);
+	return core->run;
+}

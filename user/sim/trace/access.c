@@ -1,0 +1,203 @@
+// SPDX-License-Identifier: GPL-2.0
+/* Loads, stores and atomics: their bounds, their data where it matters, and their record. */
+#include <inttypes.h>
+#include <stdlib.h>
+
+#include "base/alloc.h"
+#include "base/error.h"
+#include "sim/trace/coalesce.h"
+#include "sim/trace/evaluate.h"
+#include "sim/trace/tracer.h"
+
+#define WORD_BYTES 4
+
+struct access *record_access(struct tracer *tracer, struct warp *warp, const uint64_t *addresses,
+			     unsigned int count, unsigned int bytes)
+{
+	struct group_trace *group = tracer->trace;
+	struct warp_trace *trace = warp->trace;
+	struct access *access;
+
+	if (group->touch_count + MAX_TOUCHES > tracer->touch_room) {
+		tracer->touch_room = 2 * tracer->touch_room + MAX_TOUCHES;
+		group->touches = allocated(
+			reallocarray(group->touches, tracer->touch_room, sizeof(struct touch)));
+	}
+	trace->accesses = array_grow(trace->accesses, trace->access_count, sizeof(*access));
+	access = &trace->accesses[trace->access_count++];
+	access->first_touch = group->touch_count;
+	access->touch_count = coalesce(tracer->gpu, addresses, count, bytes,
+				       group->touches + group->touch_count);
+	for (unsigned int i = 0; i < count; i++)
+		access->bytes += i && addresses[i] == addresses[i - 1] ? 0 : bytes;
+	group->touch_count += access->touch_count;
+	return access;
+}
+
+/* The lanes' private memory is interleaved word by word, so that the same index coalesces. */
+static void record_private(struct tracer *tracer, struct warp *warp, const uint64_t *lanes,
+			   uint32_t mask, unsigned int bytes)
+{
+	const unsigned int width = tracer->gpu->warp_width;
+	uint64_t addresses[MAX_TOUCHES];
+	unsigned int count = 0;
+	struct access *access;
+
+	for (unsigned int done = 0; done < bytes; done += WORD_BYTES) {
+		for_each_lane(lane, mask) {
+			uint64_t offset = region_offset(lanes[lane]);
+			uint64_t row = (offset + done) / WORD_BYTES * tracer->grid->group_warps +
+				       warp->index;
+
+			addresses[count++] = lanes[lane] - offset +
+					     (row * width + lane) * WORD_BYTES;
+		}
+	}
+	access = record_access(tracer, warp, addresses, count, WORD_BYTES);
+	access->space = SPACE_PRIVATE;
+	access->cycles = MAX(howmany(access->touch_count, tracer->gpu->l1_lines_per_cycle),
+			     howmany(bytes, WORD_BYTES));
+}
+
+/* A bank gives one word a cycle, and a register takes one; neighbours may share a wide value. */
+static unsigned int bank_cycles(const struct conflicts *conflicts, unsigned int count,
+				unsigned int bytes, enum space space)
+{
+	unsigned int words = howmany(bytes, WORD_BYTES);
+	bool shared = 2 * conflicts->distinct <= MAX(count, 2U) &&
+		      (space == SPACE_LOCAL || words == 2);
+
+	return MAX(conflicts->words, shared ? words / 2 : words);
+}
+
+static void record_lanes(struct tracer *tracer, struct warp *warp, const struct value *value,
+			 const uint64_t *addresses, unsigned int count, unsigned int bytes)
+{
+	const struct profile *gpu = tracer->gpu;
+	enum space space = count ? region_at(tracer->kernel, *addresses)->space : SPACE_UNKNOWN;
+	bool own_cache = value->space == SPACE_CONSTANT && gpu->constant_cache_bytes;
+	bool scratchpad = space == SPACE_LOCAL && gpu->local_bytes;
+	struct access *access = record_access(tracer, warp, addresses, scratchpad ? 0 : count,
+					      bytes);
+	struct conflicts conflicts = { 0 };
+
+	if (gpu->banks || own_cache || value->op == OP_ATOMIC)
+		conflicts = find_conflicts(gpu->banks ?: MAX_WARP_WIDTH, addresses, count);
+	access->space = space;
+	access->cycles = howmany(access->touch_count, gpu->l1_lines_per_cycle);
+	if (own_cache)
+		access->cycles = conflicts.distinct;
+	else if (value->op == OP_ATOMIC && scratchpad)
+		access->cycles = conflicts.lanes * howmany(bytes, WORD_BYTES);
+	else if (gpu->banks && count)
+		access->cycles = MAX(access->cycles, bank_cycles(&conflicts, count, bytes, space));
+	/* Where the compiler sees one address for all, it adds up the lanes first. */
+	if (value->op == OP_ATOMIC && access->touch_count &&
+	    !tracer->kernel->values[value->args[0]].uniform)
+		tracer->trace->touches[access->first_touch].passes = conflicts.same;
+}
+
+static int report_bounds(const struct tracer *tracer, const struct value *value, uint64_t address,
+			 unsigned int item)
+{
+	const struct kernel *kernel = tracer->kernel;
+	uint32_t index = value->root ?: region_at(kernel, address) - kernel->regions;
+	const struct region *region = &kernel->regions[index];
+	uint64_t id[DIMENSIONS];
+
+	for (int i = 0; i < DIMENSIONS; i++) {
+		id[i] = kernel->manifest->offset[i] + tracer->group[i] * tracer->grid->local[i] +
+			item % tracer->size[i];
+		item /= tracer->size[i];
+	}
+	error_set("work-item (%" PRIu64 ", %" PRIu64 ", %" PRIu64 ") %s %u bytes at byte %" PRId64
+		  " of %s, which has %" PRIu64,
+		  id[0], id[1], id[2], value->op == OP_LOAD ? "reads" : "writes",
+		  value->elements * howmany(value->bits, 8),
+		  (int64_t)(address - region_address(index)), region->name, region->bytes);
+	return fail_at(kernel, value->place,
+		       "out of bounds: %s; correct the manifest, or pass --ignore-bounds",
+		       error_text());
+}
+
+static uint64_t exchange(const struct value *atomic, uint64_t old, uint64_t a, uint64_t b)
+{
+	if (atomic->variant == OP_SELECT)
+		return old == a ? b : old;
+	return atomic->variant == OP_COPY ? a : combine(atomic->variant, atomic, old, a);
+}
+
+static void move_data(struct tracer *tracer, struct warp *warp, uint32_t id, unsigned int lane,
+		      uint64_t address)
+{
+	const struct value *value = &tracer->kernel->values[id];
+	unsigned int bytes = howmany(value->bits, 8),
+		     item = warp->index * tracer->gpu->warp_width + lane;
+
+	for_each_id(part, tracer->slots.parts[id])
+		lanes_of(tracer, warp, part)[lane] =
+			storage_read(tracer, address + tracer->kernel->values[part].imm * bytes,
+				     item, bytes) &
+			low_bits(value->bits);
+	for (uint64_t i = 0; value->op == OP_STORE && i < value->elements; i++)
+		storage_write(tracer, address + i * bytes, item, bytes,
+			      lanes_of(tracer, warp, value->args[1 + i])[lane]);
+	if (value->op == OP_ATOMIC) {
+		uint64_t old = storage_read(tracer, address, item, bytes);
+
+		storage_write(tracer, address, item, bytes,
+			      exchange(value, old, lanes_of(tracer, warp, value->args[1])[lane],
+				       lanes_of(tracer, warp, value->args[2])[lane]));
+		lanes_of(tracer, warp, id)[lane] = old;
+	}
+}
+
+/* Lanes that are masked off must not keep the bits of a wider value that had the slot. */
+static void clear_results(const struct tracer *tracer, const struct warp *warp, uint32_t id)
+{
+	size_t size = tracer->gpu->warp_width * sizeof(uint64_t);
+
+	for_each_id(part, tracer->slots.parts[id])
+		__builtin_memset(lanes_of(tracer, warp, part), 0, size);
+	if (tracer->kernel->values[id].op == OP_ATOMIC && tracer->kernel->values[id].evaluated)
+		__builtin_memset(lanes_of(tracer, warp, id), 0, size);
+}
+
+int run_access(struct tracer *tracer, struct warp *warp, uint32_t id)
+{
+	const struct value *value = &tracer->kernel->values[id];
+	const uint64_t *base = lanes_of(tracer, warp, value->args[0]);
+	uint32_t mask = warp->mask &
+			(value->guard ? true_lanes(tracer, warp, value->guard) : UINT32_MAX);
+	unsigned int bytes = value->elements * howmany(value->bits, 8), count = 0;
+	uint64_t lanes[MAX_WARP_WIDTH], addresses[MAX_WARP_WIDTH];
+
+	clear_results(tracer, warp, id);
+	if (value->op >= OP_IMAGE_READ) {
+		run_image_access(tracer, warp, id, mask);
+		return 0;
+	}
+	for_each_lane(lane, mask) {
+		uint64_t address = base[lane] + value->imm;
+		const struct region *region = region_at(tracer->kernel, address);
+
+		if (region_offset(address) + bytes > region->bytes) {
+			if (!tracer->options->ignore_bounds && !tracer->approximated)
+				return report_bounds(tracer, value, address,
+						     warp->index * tracer->gpu->warp_width + lane);
+			mask &= ~(1U << lane);
+			continue;
+		}
+		lanes[lane] = address;
+		addresses[count++] = address;
+		if (value->evaluated)
+			move_data(tracer, warp, id, lane, address);
+	}
+	if (warp->muted)
+		return 0;
+	if (count && region_at(tracer->kernel, *addresses)->space == SPACE_PRIVATE)
+		record_private(tracer, warp, lanes, mask, bytes);
+	else
+		record_lanes(tracer, warp, value, addresses, count, bytes);
+	return 0;
+}

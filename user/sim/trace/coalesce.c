@@ -1,0 +1,95 @@
+// SPDX-License-Identifier: GPL-2.0
+#include "sim/trace/coalesce.h"
+
+#define WORD_BYTES 4
+
+struct lines {
+	uint64_t line[MAX_TOUCHES], highest;
+	uint16_t sectors[MAX_TOUCHES], bytes[MAX_TOUCHES];
+	uint64_t seen[4]; /* a filter that spares most searches */
+	unsigned int count, last;
+};
+
+static unsigned int find_line(struct lines *lines, uint64_t line)
+{
+	unsigned int hash = (line * UINT64_C(0x9e3779b97f4a7c15)) >> 56, at = lines->count;
+
+	if (lines->count && lines->line[lines->last] == line)
+		return lines->last;
+	if (line <= lines->highest && lines->seen[hash / 64] >> hash % 64 & 1) {
+		for (at = 0; at < lines->count && lines->line[at] != line;)
+			at++;
+	}
+	if (at == lines->count) {
+		lines->line[lines->count++] = line;
+		lines->sectors[at] = 0;
+		lines->bytes[at] = 0;
+		lines->seen[hash / 64] |= UINT64_C(1) << hash % 64;
+		lines->highest = MAX(lines->highest, line);
+	}
+	lines->last = at;
+	return at;
+}
+
+unsigned int coalesce(const struct profile *gpu, const uint64_t *addresses, unsigned int count,
+		      unsigned int bytes, struct touch *touches)
+{
+	const int line_shift = __builtin_ctz(gpu->line_bytes),
+		  sector_shift = __builtin_ctz(gpu->sector_bytes);
+	struct lines lines;
+
+	lines.count = 0;
+	lines.highest = 0;
+	__builtin_memset(lines.seen, 0, sizeof(lines.seen));
+	for (unsigned int i = 0; i < count; i++) {
+		if (i && addresses[i] == addresses[i - 1])
+			continue;
+		for (uint64_t address = addresses[i], left = bytes; left;) {
+			unsigned int at = find_line(&lines, address >> line_shift);
+			unsigned int within = address & (gpu->line_bytes - 1);
+			unsigned int here = MIN(left, gpu->line_bytes - within);
+
+			lines.sectors[at] |= 1 << (within >> sector_shift) |
+					     1 << ((within + here - 1) >> sector_shift);
+			lines.bytes[at] += here;
+			address += here;
+			left -= here;
+		}
+	}
+	for (unsigned int at = 0; at < lines.count; at++)
+		touches[at] = (struct touch){ .line = lines.line[at],
+					      .sectors = lines.sectors[at],
+					      .passes = 1,
+					      .partial = lines.bytes[at] <
+							 count_sectors(lines.sectors[at])
+								 << sector_shift };
+	return lines.count;
+}
+
+struct conflicts find_conflicts(unsigned int banks, const uint64_t *addresses, unsigned int count)
+{
+	/* Each bank has a chain of the lanes that first named each of its words, counted from 1. */
+	uint8_t first[MAX_WARP_WIDTH] = { 0 }, words[MAX_WARP_WIDTH] = { 0 },
+		lanes[MAX_WARP_WIDTH] = { 0 };
+	uint8_t next[MAX_WARP_WIDTH], same[MAX_WARP_WIDTH];
+	struct conflicts most = { 0 };
+
+	for (unsigned int i = 0; i < count; i++) {
+		uint64_t word = addresses[i] / WORD_BYTES;
+		unsigned int bank = word & (banks - 1), known = first[bank];
+
+		while (known && addresses[known - 1] / WORD_BYTES != word)
+			known = next[known - 1];
+		if (!known) {
+			known = i + 1;
+			next[i] = first[bank];
+			same[i] = 0;
+			first[bank] = known;
+			most.distinct++;
+			most.words = MAX(most.words, ++words[bank]);
+		}
+		most.lanes = MAX(most.lanes, ++lanes[bank]);
+		most.same = MAX(most.same, ++same[known - 1]);
+	}
+	return most;
+}

@@ -1,0 +1,32 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* The work-groups that the simulated core runs, traced at a cost that the grid does not change. */
+#ifndef SIM_TRACE_SAMPLE_H
+#define SIM_TRACE_SAMPLE_H
+
+#include "sim/trace/trace.h"
+
+#define MAX_NEIGHBOURS 5
+
+struct sample {
+	/* Launch i runs groups[i % traced], at other addresses if it is a repeat. */
+	struct group_trace *groups;
+	uint32_t traced, launches;
+	uint64_t share; /* the groups that the busiest core runs */
+	double mean_work; /* of a group, over the whole grid */
+	/* The grid's first and last group. */
+	struct group_trace ends[2];
+	/* Runs of groups side by side in each dimension, to show what they share. */
+	struct group_trace neighbours[DIMENSIONS][MAX_NEIGHBOURS];
+	uint32_t neighbour_count[DIMENSIONS];
+	uint32_t approximated; /* the place of a loop whose state was lost, or 0 */
+};
+
+int take_sample(struct sample *sample, const struct machine *machine, const struct grid *grid,
+		bool ignore_bounds);
+
+static inline const struct group_trace *launched(const struct sample *sample, uint32_t launch)
+{
+	return &sample->groups[launch % sample->traced];
+}
+
+#endif

@@ -1,0 +1,92 @@
+// SPDX-License-Identifier: GPL-2.0
+/* Memory holds what the manifest says, computed on demand, under what this group has written. */
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/alloc.h"
+#include "sim/trace/tracer.h"
+
+#define CHUNK_BYTES 64
+/* Above any private array's size, and below the regions' own numbers. */
+#define ITEM_SHIFT 24
+
+static uint64_t initial(const struct region *region, uint64_t offset, unsigned int bytes)
+{
+	const struct contents *contents = region->argument ? &region->argument->contents : NULL;
+	unsigned int size = contents ? scalar_bytes(contents->type) : 1;
+	uint64_t number = 0;
+
+	if (region->initial)
+		memcpy(&number, region->initial + offset, bytes);
+	for (unsigned int done = 0; contents && done < bytes;) {
+		unsigned int within = (offset + done) & (size - 1);
+
+		number |= contents_element(contents, (offset + done) >> __builtin_ctz(size)) >>
+			  8 * within << 8 * done;
+		done += size - within;
+	}
+	return number & low_bits(8 * bytes);
+}
+
+static uint64_t chunk_key(const struct region *region, uint64_t address, unsigned int item)
+{
+	return (address + (region->space == SPACE_PRIVATE ? (uint64_t)item << ITEM_SHIFT : 0)) /
+	       CHUNK_BYTES;
+}
+
+uint64_t storage_read(const struct tracer *tracer, uint64_t address, unsigned int item,
+		      unsigned int bytes)
+{
+	const struct region *region = region_at(tracer->kernel, address);
+	const uint8_t *chunk = NULL;
+	uint64_t number = 0;
+
+	if (address % CHUNK_BYTES + bytes > CHUNK_BYTES)
+		return storage_read(tracer, address, item, 1) |
+		       storage_read(tracer, address + 1, item, bytes - 1) << 8;
+	if (!region->read_only)
+		chunk = (const uint8_t *)map_get(&tracer->written,
+						 chunk_key(region, address, item));
+	if (!chunk)
+		return initial(region, region_offset(address), bytes);
+	memcpy(&number, chunk + address % CHUNK_BYTES, bytes);
+	return number;
+}
+
+static uint8_t *new_chunk(const struct region *region, uint64_t offset)
+{
+	uint8_t *chunk = xcalloc(1, CHUNK_BYTES);
+
+	for (uint64_t i = 0;
+	     (region->argument || region->initial) && i < CHUNK_BYTES && offset + i < region->bytes;
+	     i += 8) {
+		uint64_t number = initial(region, offset + i, MIN(region->bytes - offset - i, 8U));
+
+		memcpy(chunk + i, &number, sizeof(number));
+	}
+	return chunk;
+}
+
+void storage_write(struct tracer *tracer, uint64_t address, unsigned int item, unsigned int bytes,
+		   uint64_t number)
+{
+	const struct region *region = region_at(tracer->kernel, address);
+	uint64_t *chunk;
+
+	if (address % CHUNK_BYTES + bytes > CHUNK_BYTES) {
+		storage_write(tracer, address, item, 1, number);
+		storage_write(tracer, address + 1, item, bytes - 1, number >> 8);
+		return;
+	}
+	chunk = map_at(&tracer->written, chunk_key(region, address, item));
+	if (!*chunk)
+		*chunk = (uintptr_t)new_chunk(region, region_offset(address) & -CHUNK_BYTES);
+	memcpy((uint8_t *)*chunk + address % CHUNK_BYTES, &number, bytes);
+}
+
+void storage_reset(struct tracer *tracer)
+{
+	for (size_t i = 0; i < tracer->written.size; i++)
+		free((void *)tracer->written.entries[i].value);
+	map_free(&tracer->written);
+}

@@ -1,0 +1,109 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* The state of the interpreter, which the files of this folder share. */
+#ifndef SIM_TRACE_TRACER_H
+#define SIM_TRACE_TRACER_H
+
+#include "sim/map.h"
+#include "sim/trace/trace.h"
+
+#define for_each_lane(lane, mask)                                     \
+	for (uint32_t lane##_left = (mask), lane;                     \
+	     lane##_left && ((lane) = __builtin_ctz(lane##_left), 1); \
+	     lane##_left &= lane##_left - 1)
+
+enum loop_phase {
+	PHASE_PLAIN,
+	PHASE_WARMING, /* the iteration after a jump, which refills the caches */
+	PHASE_WINDOW, /* iterations that stand for those jumped over */
+	PHASE_KEPT, /* iterations that stand for the muted ones to come */
+	PHASE_MUTED, /* run, but left out of the trace */
+};
+
+struct loop_state {
+	enum loop_phase phase;
+	uint64_t iteration, phase_end;
+	uint64_t jump; /* still to be made after the window */
+	double factor;
+	double work_at_start, work_kept;
+};
+
+struct warp {
+	unsigned int index;
+	uint64_t *registers;
+	uint32_t *waiting; /* by block: the lanes that are to run it */
+	uint32_t block, position, mask;
+	struct loop_state *loops;
+	uint32_t loop, span, muted;
+	double weight, work;
+	struct warp_trace *trace;
+};
+
+/* Where the values that are evaluated are kept. */
+struct slots {
+	uint32_t *of; /* by value: its first lane among the registers, or among the fixed values */
+	uint64_t *fixed;
+	size_t register_count;
+	struct id_list *program; /* by block: the values to run */
+	struct id_list *phis; /* by block */
+	struct id_list *parts; /* by load */
+};
+
+struct tracer {
+	const struct machine *machine;
+	const struct kernel *kernel;
+	const struct profile *gpu;
+	const struct grid *grid;
+	struct slots slots;
+	struct warp *warps;
+	uint64_t *windows; /* by loop */
+	uint64_t *staging; /* for the phis of an edge */
+	uint32_t approximated;
+	/* For the group in hand. */
+	const struct trace_options *options;
+	struct group_trace *trace;
+	size_t touch_room;
+	uint64_t group[DIMENSIONS], size[DIMENSIONS];
+	struct map written;
+};
+
+struct slots assign_slots(const struct kernel *kernel, unsigned int lanes);
+
+static inline uint64_t *lanes_of(const struct tracer *tracer, const struct warp *warp, uint32_t id)
+{
+	return (is_fixed(&tracer->kernel->values[id]) ? tracer->slots.fixed : warp->registers) +
+	       tracer->slots.of[id];
+}
+
+static inline uint32_t true_lanes(const struct tracer *tracer, const struct warp *warp, uint32_t id)
+{
+	const uint64_t *lanes = lanes_of(tracer, warp, id);
+	uint32_t mask = 0;
+
+	for (unsigned int lane = 0; lane < tracer->gpu->warp_width; lane++)
+		mask |= (uint32_t)(lanes[lane] & 1) << lane;
+	return mask;
+}
+
+/* Of a value that depends on which lane or which launch this is. False for any other. */
+bool evaluate_in_warp(const struct tracer *tracer, const struct warp *warp, uint32_t id);
+int run_access(struct tracer *tracer, struct warp *warp, uint32_t id);
+void run_image_access(struct tracer *tracer, struct warp *warp, uint32_t id, uint32_t mask);
+uint64_t query_image(const struct region *region, enum image_query query);
+/* Adds an access to the trace, which touches @bytes at each of @count addresses. */
+struct access *record_access(struct tracer *tracer, struct warp *warp, const uint64_t *addresses,
+			     unsigned int count, unsigned int bytes);
+
+/* Memory as the group sees it. Each work-item has its own private memory. */
+uint64_t storage_read(const struct tracer *tracer, uint64_t address, unsigned int item,
+		      unsigned int bytes);
+void storage_write(struct tracer *tracer, uint64_t address, unsigned int item, unsigned int bytes,
+		   uint64_t number);
+void storage_reset(struct tracer *tracer);
+
+void size_windows(struct tracer *tracer);
+/* Leaves and enters loops as the warp's next block requires. */
+void follow_loops(struct tracer *tracer, struct warp *warp, uint32_t block);
+/* The lanes of @mask go round again. Gives how many iterations they are to jump over. */
+uint64_t repeat_loop(struct tracer *tracer, struct warp *warp, uint32_t mask);
+
+#endif

@@ -1,0 +1,265 @@
+// SPDX-License-Identifier: GPL-2.0
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "base/error.h"
+#include "base/table.h"
+#include "base/text.h"
+#include "workload/field.h"
+#include "workload/json_file.h"
+#include "workload/profile.h"
+
+#define PROFILE_FORMAT 1
+#define MAX_RECIPE_COUNT 1000
+
+EMBED_TEXT(profile_h100, "user/workload/profiles/h100.json");
+EMBED_TEXT(profile_g72, "user/workload/profiles/mali-g72.json");
+EMBED_TEXT(profile_g78, "user/workload/profiles/mali-g78.json");
+EMBED_TEXT(profile_g710, "user/workload/profiles/mali-g710.json");
+EMBED_TEXT(profile_g715, "user/workload/profiles/mali-g715.json");
+
+static const struct {
+	const char *name, *text;
+} shipped[] = {
+	{ "mali-g72", profile_g72 },   { "mali-g78", profile_g78 }, { "mali-g710", profile_g710 },
+	{ "mali-g715", profile_g715 }, { "h100", profile_h100 },
+};
+
+static const char *const origin_names[ORIGINS] = { "published", "measured", "guessed" };
+static const char *const pipe_names[PIPES] = {
+	"fma", "cvt", "mul", "sfu", "fp64", "control", "load_store", "constant", "texture",
+};
+
+enum key_kind {
+	KEY_COUNT,
+	KEY_REAL,
+	KEY_RECIPE
+};
+
+struct key {
+	const char *name;
+	enum key_kind kind;
+	size_t offset;
+	double least, greatest;
+};
+
+#define AT(member) offsetof(struct profile, member)
+#define COUNT_KEY(name, least, greatest) { #name, KEY_COUNT, AT(name), least, greatest },
+#define REAL_KEY(name, least, greatest) { #name, KEY_REAL, AT(name), least, greatest },
+#define RECIPE_KEY(upper, lower) { "op." #lower, KEY_RECIPE, AT(recipes[COST_##upper]), 0, 0 },
+#define INTERVAL_KEY(name, pipe) { name "_interval", KEY_REAL, AT(interval[pipe]), 0.25, 1e3 }
+#define LATENCY_KEY(name, pipe) { name "_latency", KEY_REAL, AT(latency[pipe]), 1, 1e3 }
+
+static const struct key keys[] = { INTERVAL_KEY("fma", PIPE_FMA),
+				   LATENCY_KEY("fma", PIPE_FMA),
+				   INTERVAL_KEY("cvt", PIPE_CVT),
+				   LATENCY_KEY("cvt", PIPE_CVT),
+				   INTERVAL_KEY("mul", PIPE_MUL),
+				   LATENCY_KEY("mul", PIPE_MUL),
+				   INTERVAL_KEY("sfu", PIPE_SFU),
+				   LATENCY_KEY("sfu", PIPE_SFU),
+				   INTERVAL_KEY("fp64", PIPE_FP64),
+				   LATENCY_KEY("fp64", PIPE_FP64),
+				   INTERVAL_KEY("control", PIPE_CONTROL),
+				   LATENCY_KEY("control", PIPE_CONTROL),
+				   PROFILE_COUNTS(COUNT_KEY) PROFILE_REALS(REAL_KEY)
+					   OPERATIONS(RECIPE_KEY) };
+
+struct reader {
+	struct profile *profile;
+	bool given[ARRAY_SIZE(keys)];
+	enum origin origins[ARRAY_SIZE(keys)];
+};
+
+const char *pipe_name(enum pipe pipe)
+{
+	return pipe_names[pipe];
+}
+
+const char *origin_name(enum origin origin)
+{
+	return origin_names[origin];
+}
+
+static int read_recipe(const struct field *field, struct recipe *recipe)
+{
+	unsigned int total = 0;
+
+	if (field_object(field, "fma,cvt,mul,sfu,fp64,control"))
+		return -1;
+	for (int pipe = 0; pipe < ARITHMETIC_PIPES; pipe++) {
+		struct field member = field_member(field, pipe_names[pipe]);
+		uint64_t count = 0;
+
+		if (member.json && field_count(&member, 0, MAX_RECIPE_COUNT, &count))
+			return -1;
+		recipe->count[pipe] = (uint16_t)count;
+		total += count;
+	}
+	return total ? 0 : field_expected(field, "at least one instruction");
+}
+
+static int read_value(const struct key *key, const struct field *field, void *to)
+{
+	double real = json_number_value(field->json);
+	uint64_t count;
+
+	if (key->kind == KEY_RECIPE)
+		return read_recipe(field, to);
+	if (key->kind == KEY_COUNT) {
+		if (field_count(field, (uint64_t)key->least, (uint64_t)key->greatest, &count))
+			return -1;
+		*(unsigned int *)to = (unsigned int)count;
+		return 0;
+	}
+	if (!json_is_number(field->json) || real < key->least || real > key->greatest)
+		return field_expected(field, "a number from %g to %g", key->least, key->greatest);
+	*(double *)to = real;
+	return 0;
+}
+
+static int read_entry(struct reader *reader, const struct field *entry)
+{
+	struct field value = field_member(entry, "value"), mark = field_member(entry, "origin");
+	size_t i = 0;
+	int origin;
+
+	while (i < ARRAY_SIZE(keys) && strcmp(keys[i].name, entry->key) != 0)
+		i++;
+	if (i == ARRAY_SIZE(keys))
+		return field_fail(entry, "no such value; docs/profiles.md lists them");
+	if (field_object(entry, "value,origin"))
+		return -1;
+	origin = field_choice(&mark, origin_names, ORIGINS);
+	if (origin < 0)
+		return -1;
+	reader->given[i] = true;
+	reader->origins[i] = origin;
+	return read_value(&keys[i], &value, (char *)reader->profile + keys[i].offset);
+}
+
+static int read_text(const struct field *root, const char *key, char *to, size_t size)
+{
+	struct field field = field_member(root, key);
+
+	if (!field.json)
+		return 0;
+	if (!field_text(&field))
+		return -1;
+	if (!text_copy(to, size, field_text(&field)))
+		return field_fail(&field, "longer than %zu bytes", size - 1);
+	return 0;
+}
+
+static json_t *load_shipped(const char *name)
+{
+	for (size_t i = 0; i < ARRAY_SIZE(shipped); i++) {
+		if (!strcmp(shipped[i].name, name))
+			return json_loads(shipped[i].text, 0, NULL);
+	}
+	return NULL;
+}
+
+static int read_object(struct reader *reader, json_t *json);
+
+static int read_base(struct reader *reader, const struct field *base)
+{
+	const char *name = field_text(base);
+	json_t *json = name ? load_shipped(name) : NULL;
+	int err = json ? read_object(reader, json) : field_expected(base, "a shipped profile");
+
+	json_decref(json);
+	/* What the base was checked against says nothing of a changed copy. */
+	reader->profile->checked_against[0] = 0;
+	reader->profile->name[0] = 0;
+	return err;
+}
+
+static int read_object(struct reader *reader, json_t *json)
+{
+	struct field root = { .json = json }, format = field_member(&root, "format");
+	struct field base = field_member(&root, "base"), values = field_member(&root, "values");
+	struct profile *to = reader->profile;
+
+	if (json_integer_value(format.json) != PROFILE_FORMAT)
+		return field_expected(&format, "%d, the profile format of this soctap",
+				      PROFILE_FORMAT);
+	if (field_object(&root, "format,base,checked_against,counters,values") ||
+	    (base.json && read_base(reader, &base)) ||
+	    read_text(&root, "name", to->name, sizeof(to->name)) ||
+	    read_text(&root, "counters", to->counters, sizeof(to->counters)) ||
+	    read_text(&root, "checked_against", to->checked_against, sizeof(to->checked_against)))
+		return -1;
+	if (!json_is_object(values.json))
+		return field_expected(&values, "an object");
+	for (void *at = json_object_iter(values.json); at;
+	     at = json_object_iter_next(values.json, at)) {
+		struct field entry = field_member(&values, json_object_iter_key(at));
+
+		if (read_entry(reader, &entry))
+			return -1;
+	}
+	return 0;
+}
+
+static int check_relations(const struct profile *gpu)
+{
+	if (!powerof2(gpu->warp_width) || !powerof2(gpu->banks) || !powerof2(gpu->line_bytes) ||
+	    !powerof2(gpu->sector_bytes) || !powerof2(gpu->dram_burst_bytes))
+		return fail(
+			"warp_width, banks and line, sector and burst sizes must be powers of 2");
+	if (gpu->sector_bytes > gpu->dram_burst_bytes || gpu->dram_burst_bytes > gpu->line_bytes)
+		return fail(
+			"sector_bytes, dram_burst_bytes and line_bytes must be in rising order");
+	if (gpu->max_threads > gpu->warp_width * gpu->schedulers * MAX_SCHEDULER_WARPS)
+		return fail("max_threads gives a scheduler more than %d warps",
+			    MAX_SCHEDULER_WARPS);
+	if (gpu->max_group_items > gpu->max_threads ||
+	    gpu->default_group_items > gpu->max_group_items)
+		return fail("default_group_items, max_group_items and max_threads must not fall");
+	if (gpu->local_bytes && !gpu->banks)
+		return fail("banks is 0, but local_bytes gives the GPU a scratchpad");
+	if (*gpu->counters && !text_in_list("bifrost,valhall,valhall-csf", gpu->counters))
+		return fail("counters: expected bifrost, valhall or valhall-csf");
+	return 0;
+}
+
+static int finish(const struct reader *reader, const char *name)
+{
+	struct profile *profile = reader->profile;
+
+	for (size_t i = 0; i < ARRAY_SIZE(keys); i++) {
+		if (!reader->given[i])
+			return fail("values.%s: missing; add it, or name a shipped profile as base",
+				    keys[i].name);
+		profile->origins[reader->origins[i]]++;
+	}
+	if (!*profile->name)
+		text_copy(profile->name, sizeof(profile->name), basename(name));
+	if (!*profile->checked_against)
+		strcpy(profile->checked_against, "nothing that its file names");
+	return check_relations(profile);
+}
+
+int profile_read(struct profile *profile, const char *name)
+{
+	struct reader reader = { .profile = profile };
+	json_t *json = load_shipped(name);
+	char names[128] = "";
+	int err;
+
+	memset(profile, 0, sizeof(*profile));
+	if (!json && access(name, F_OK)) {
+		for (size_t i = 0; i < ARRAY_SIZE(shipped); i++)
+			text_append(names, sizeof(names), "%s, ", shipped[i].name);
+		return fail_usage("no profile '%s'; give %sor a file's path", name, names);
+	}
+	json = json ?: json_file_read(name);
+	if (!json)
+		return -1;
+	err = read_object(&reader, json) || finish(&reader, name);
+	json_decref(json);
+	return err ? fail_within("%s: ", name) : 0;
+}
