@@ -12,24 +12,26 @@
 #include "workload/manifest.h"
 #include "workload/profile.h"
 
-#define OPCODES(X)                                                                                 \
-	X(CONST) /* known to the compiler */                                                       \
-	X(UNIFORM) /* an argument or an address: fixed for the launch */                           \
-	X(PHI)                                                                                     \
-	X(ID) X(ADD) X(SUB) X(MUL) X(UDIV) X(SDIV) X(UREM) X(SREM) X(SHL) X(LSHR) X(ASHR) X(       \
-		AND) X(OR) X(XOR) X(UMIN) X(UMAX) X(SMIN) X(SMAX) X(ABS) X(UMULHI) X(SMULHI)       \
-		X(UADD_SAT) X(SADD_SAT) X(USUB_SAT) X(SSUB_SAT) X(FSHL) X(FSHR) X(CTPOP) X(CTLZ)   \
-			X(CTTZ) X(UMAD_SAT) X(SMAD_SAT) X(CLASSIFY) X(BSWAP) X(BITREVERSE) X(DOT8) \
-				X(ICMP) X(FCMP) X(SELECT)                                          \
-					X(MERGE) /* a select that predication gives for nothing */ \
-		X(INDEX) /* base + signed index * imm */                                           \
-		X(COPY) /* truncates, zero-extends or reinterprets */                              \
-		X(SEXT) X(PACK) /* joins its arguments, lowest first */                            \
-		X(FIELD) /* the bits from imm up */                                                \
-		X(FADD) X(FSUB) X(FMUL) X(FDIV) X(FMA) X(FNEG) X(FABS) X(FRESIZE) X(FTOS) X(FTOU)  \
-			X(STOF) X(UTOF) X(MATH) X(IMAGE_SIZE) X(SHUFFLE) X(COLLECT)                \
-				X(PART) /* element imm of a load or an image read */               \
-		X(LOAD) X(STORE) X(ATOMIC) X(IMAGE_READ) X(IMAGE_WRITE) X(BARRIER)
+/* clang-format off */
+#define OPCODES(X) \
+	X(CONST) /* known to the compiler */ \
+	X(UNIFORM) /* an argument or an address: fixed for the launch */ \
+	X(PHI) X(ID) X(ADD) X(SUB) X(MUL) X(UDIV) X(SDIV) X(UREM) X(SREM) X(SHL) X(LSHR) \
+	X(ASHR) X(AND) X(OR) X(XOR) X(UMIN) X(UMAX) X(SMIN) X(SMAX) X(ABS) X(UMULHI) X(SMULHI) \
+	X(UADD_SAT) X(SADD_SAT) X(USUB_SAT) X(SSUB_SAT) X(FSHL) X(FSHR) X(CTPOP) X(CTLZ) \
+	X(CTTZ) X(UMAD_SAT) X(SMAD_SAT) X(CLASSIFY) X(BSWAP) X(BITREVERSE) X(DOT8) X(ICMP) \
+	X(FCMP) X(SELECT) \
+	X(MERGE) /* a select that predication gives for nothing */ \
+	X(INDEX) /* base + signed index * imm */ \
+	X(COPY) /* truncates, zero-extends or reinterprets */ \
+	X(SEXT) \
+	X(PACK) /* joins its arguments, lowest first */ \
+	X(FIELD) /* the bits from imm up */ \
+	X(FADD) X(FSUB) X(FMUL) X(FDIV) X(FMA) X(FNEG) X(FABS) X(FRESIZE) X(FTOS) X(FTOU) \
+	X(STOF) X(UTOF) X(MATH) X(IMAGE_SIZE) X(SHUFFLE) X(COLLECT) \
+	X(PART) /* element imm of a load or an image read */ \
+	X(LOAD) X(STORE) X(ATOMIC) X(IMAGE_READ) X(IMAGE_WRITE) X(BARRIER)
+/* clang-format on */
 
 #define OPCODE_ENUM(name) OP_##name,
 enum opcode {
@@ -124,6 +126,8 @@ struct value {
 	uint32_t uses;
 	uint32_t root; /* the only region that a pointer or an access can refer to, or 0 */
 	bool uniform, evaluated;
+	/* addresses: the earlier one that it is computed from */
+	uint32_t follows;
 	/* select */
 	uint8_t cost, repeat;
 	bool transparent; /* it is part of the instructions that use it, and has no register */

@@ -155,7 +155,7 @@ static void append_exit(struct assembler *at, uint32_t index)
 			struct instruction copy = { .kind = JOIN, .result = place_of(at, id) };
 
 			wait_for(at, &copy, incoming(&kernel->values[id], index));
-			if (copy.sources[0])
+			if (copy.sources[0] && !kernel->values[id].transparent)
 				append(at, copy);
 		}
 	}

@@ -24,21 +24,18 @@ enum pipe {
 };
 
 /* The classes of operation. A profile gives each one's instructions as "op.NAME". */
-#define OPERATIONS(X)                                                                             \
-	X(ADD, add)                                                                               \
-	X(LOGIC, logic) X(SHIFT, shift) X(COMPARE, compare) X(MUL, mul) X(MUL_HI, mul_hi) X(      \
-		MUL64, mul64) X(ADDRESS, address) X(BIT_COUNT, bit_count) X(DIVIDE, divide)       \
-		X(DIVIDE_UNIFORM, divide_uniform) X(DIVIDE_CONSTANT, divide_constant) X(          \
-			DIVIDE64, divide64) X(DOT8, dot8) X(FMA, fma) X(TO_REAL, to_real)         \
-			X(TO_INTEGER, to_integer) X(RESIZE_HALF,                                  \
-						    resize_half) X(FDIV, fdiv) X(NATIVE, native)  \
-				X(EXP, exp) X(LOG, log) X(SIN, sin) X(TANH, tanh) X(ATAN, atan)   \
-					X(POW, pow) X(FMA64, fma64) X(CONVERT64, convert64)       \
-						X(FDIV64, fdiv64) X(EXP64, exp64) X(LOG64, log64) \
-							X(SIN64, sin64) X(POW64, pow64)           \
-								X(GLOBAL_ID, global_id)           \
-									X(SHUFFLE, shuffle)       \
-										X(BRANCH, branch)
+/* clang-format off */
+#define OPERATIONS(X) \
+	X(ADD, add) X(LOGIC, logic) X(SHIFT, shift) X(COMPARE, compare) X(MUL, mul) \
+	X(MUL_HI, mul_hi) X(MUL64, mul64) X(ADDRESS, address) X(BIT_COUNT, bit_count) \
+	X(DIVIDE, divide) X(DIVIDE_UNIFORM, divide_uniform) X(DIVIDE_CONSTANT, divide_constant) \
+	X(DIVIDE64, divide64) X(DOT8, dot8) X(FMA, fma) X(TO_REAL, to_real) \
+	X(TO_INTEGER, to_integer) X(RESIZE_HALF, resize_half) X(FDIV, fdiv) X(NATIVE, native) \
+	X(EXP, exp) X(LOG, log) X(SIN, sin) X(TANH, tanh) X(ATAN, atan) X(POW, pow) \
+	X(FMA64, fma64) X(CONVERT64, convert64) X(FDIV64, fdiv64) X(EXP64, exp64) \
+	X(LOG64, log64) X(SIN64, sin64) X(POW64, pow64) X(GLOBAL_ID, global_id) \
+	X(SHUFFLE, shuffle) X(BRANCH, branch)
+/* clang-format on */
 
 #define OPERATION_ENUM(upper, lower) COST_##upper,
 enum operation {
@@ -47,65 +44,39 @@ enum operation {
 };
 
 /* Name, least, greatest. */
-#define PROFILE_COUNTS(X)                                                                          \
-	X(cores, 1, 1024)                                                                          \
-	X(warp_width, 1, MAX_WARP_WIDTH) X(schedulers, 1, MAX_SCHEDULERS) X(issue_width, 1, 4) X(  \
-		max_threads, 1, 8192) X(max_groups, 1, 512) X(max_group_items, 1, 4096)            \
-		X(default_group_items, 1,                                                          \
-		  4096) X(register_file, 256,                                                      \
-			  1 << 20) X(register_step, 1,                                             \
-				     256) X(max_registers, 16,                                     \
-					    1024) X(target_registers, 16,                          \
-						    1024) X(reserved_registers, 0,                 \
-							    15) X(has_uniform_registers, 0, 1)     \
-			X(local_bytes, 0, 1 << 24) X(max_local_bytes, 0, 1 << 24) X(               \
-				local_reserved_bytes,                                              \
-				0, 1 << 16) X(neighbours_share_core,                               \
-					      0, 1) X(sfu_blocks_cvt,                              \
-						      0, 1) X(counters_cover_one_unit, 0,          \
-							      1) X(has_fp64, 0, 1)                 \
-				X(fuses_integers, 0,                                               \
-				  1) X(packs_narrow_types, 0,                                      \
-				       1) X(needs_aligned_vectors, 0,                              \
-					    1) X(full_unroll_size, 0,                              \
-						 4096) X(unroll_size, 0,                           \
-							 256) X(unroll_twice_size, 0, 64)          \
-					X(predicate_size, 0, 256) X(line_bytes, 32, 128) X(        \
-						sector_bytes, 16,                                  \
-						128) X(l1_bytes, 1024,                             \
-						       1 << 24) X(l1_lines_per_cycle, 1, 32)       \
-						X(l1_write_back, 0,                                \
-						  1) X(banks, 0, 32) X(constant_cache_bytes, 0,    \
-								       1 << 24)                    \
-							X(texture_cache_bytes, 0, 1 << 24) X(      \
-								texture_bytes_per_cycle, 1,        \
-								1024) X(texture_filter_cost, 1, 8) \
-								X(l2_bytes, 1024,                  \
-								  1 << 30) X(l2_stays_warm,        \
-									     0, 1) X(bus_bytes,    \
-										     1, 1024)      \
-									X(dram_burst_bytes, 32,    \
-									  128)
+/* clang-format off */
+#define PROFILE_COUNTS(X) \
+	X(cores, 1, 1024) X(warp_width, 1, MAX_WARP_WIDTH) X(schedulers, 1, MAX_SCHEDULERS) \
+	X(issue_width, 1, 4) X(max_threads, 1, 8192) X(max_groups, 1, 512) \
+	X(max_group_items, 1, 4096) X(default_group_items, 1, 4096) \
+	X(register_file, 256, 1 << 20) X(register_step, 1, 256) X(max_registers, 16, 1024) \
+	X(target_registers, 16, 1024) X(reserved_registers, 0, 15) \
+	X(has_uniform_registers, 0, 1) X(local_bytes, 0, 1 << 24) \
+	X(max_local_bytes, 0, 1 << 24) X(local_reserved_bytes, 0, 1 << 16) \
+	X(neighbours_share_core, 0, 1) X(sfu_blocks_cvt, 0, 1) X(counters_cover_one_unit, 0, 1) \
+	X(has_fp64, 0, 1) X(fuses_integers, 0, 1) X(packs_narrow_types, 0, 1) \
+	X(needs_aligned_vectors, 0, 1) X(full_unroll_size, 0, 4096) X(unroll_size, 0, 256) \
+	X(unroll_twice_size, 0, 64) X(predicate_size, 0, 256) X(line_bytes, 32, 128) \
+	X(sector_bytes, 16, 128) X(l1_bytes, 1024, 1 << 24) X(l1_lines_per_cycle, 1, 32) \
+	X(l1_write_back, 0, 1) X(banks, 0, 32) X(constant_cache_bytes, 0, 1 << 24) \
+	X(texture_cache_bytes, 0, 1 << 24) X(texture_bytes_per_cycle, 1, 1024) \
+	X(texture_filter_cost, 1, 8) X(texture_tile_bytes, 0, 128) X(l2_bytes, 1024, 1 << 30) \
+	X(l2_stays_warm, 0, 1) X(bus_bytes, 1, 1024) X(dram_burst_bytes, 32, 128)
+/* clang-format on */
 
-#define PROFILE_REALS(X)                                                                          \
-	X(clock_mhz, 1, 1e5)                                                                      \
-	X(launch_us, 0, 1e5) X(dispatch_interval, 0, 1e4) X(group_turnaround, 0, 1e4) X(          \
-		barrier_latency, 1, 1e4) X(l1_latency, 1, 1e4) X(local_latency, 1,                \
-								 1e4) X(constant_latency, 1, 1e4) \
-		X(constant_interval, 0, 1e3) X(texture_latency, 1, 1e4) X(l2_latency, 1, 1e4)     \
-			X(l2_usable, 0.01, 1) X(l2_core_read_bytes, 0.1,                          \
-						1e4) X(l2_core_write_bytes, 0.1,                  \
-						       1e4) X(l2_read_bytes, 0.1,                 \
-							      1e6) X(l2_write_bytes, 0.1, 1e6)    \
-				X(l2_requests, 0.01, 1e4) X(atomic_latency, 1,                    \
-							    1e4) X(atomic_interval, 0,            \
-								   1e3) X(atomic_bytes, 0.1, 1e6) \
-					X(dram_gb_per_s, 0.01, 1e6) X(dram_latency_ns, 1, 1e5)    \
-						X(dram_spread_ns, 0,                              \
-						  1e5) X(dram_read_load_ns, 0, 1e5)               \
-							X(dram_write_load_ns, 0, 1e5)             \
-								X(dram_scatter_cost, 1, 100)      \
-									X(dram_mixed_cost, 1, 100)
+/* clang-format off */
+#define PROFILE_REALS(X) \
+	X(clock_mhz, 1, 1e5) X(launch_us, 0, 1e5) X(dispatch_interval, 0, 1e4) \
+	X(group_turnaround, 0, 1e4) X(barrier_latency, 1, 1e4) X(l1_latency, 1, 1e4) \
+	X(local_latency, 1, 1e4) X(constant_latency, 1, 1e4) X(constant_interval, 0, 1e3) \
+	X(texture_latency, 1, 1e4) X(l2_latency, 1, 1e4) X(l2_usable, 0.01, 1) \
+	X(l2_core_read_bytes, 0.1, 1e4) X(l2_core_write_bytes, 0.1, 1e4) \
+	X(l2_read_bytes, 0.1, 1e6) X(l2_write_bytes, 0.1, 1e6) X(l2_read_requests, 0.01, 1e4) \
+	X(l2_write_requests, 0.01, 1e4) X(atomic_latency, 1, 1e4) X(atomic_interval, 0, 1e3) \
+	X(atomic_bytes, 0.1, 1e6) X(dram_gb_per_s, 0.01, 1e6) X(dram_latency_ns, 1, 1e5) \
+	X(dram_spread_ns, 0, 1e5) X(dram_read_load_ns, 0, 1e5) X(dram_write_load_ns, 0, 1e5) \
+	X(dram_scatter_cost, 1, 100) X(dram_mixed_cost, 1, 100)
+/* clang-format on */
 
 /* How many instructions an operation takes on each pipe. */
 struct recipe {

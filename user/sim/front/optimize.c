@@ -11,10 +11,10 @@
 #include "base/text.h"
 #include "sim/front/builtins.h"
 #include "sim/front/compile.h"
+#include "sim/map.h"
 
 #define UNROLL_FACTOR 4
 #define VECTOR_ALIGNMENT 16
-#define MAX_UNROLLED_TWICE 64
 
 static const char late_passes[] =
 	"function(sroa,infer-address-spaces,separate-const-offset-from-gep,slsr,early-cse,"
@@ -140,13 +140,13 @@ static bool has_unroll_pragma(LLVMBasicBlockRef block)
 	return false;
 }
 
-static void ask_to_unroll(LLVMBasicBlockRef block)
+static void ask_to_unroll(LLVMBasicBlockRef block, unsigned int factor)
 {
 	static const char count[] = "llvm.loop.unroll.count";
 	LLVMContextRef context = LLVMGetGlobalContext();
 	LLVMMetadataRef hint[] = {
 		LLVMMDStringInContext2(context, count, strlen(count)),
-		LLVMValueAsMetadata(LLVMConstInt(LLVMInt32Type(), UNROLL_FACTOR, false)),
+		LLVMValueAsMetadata(LLVMConstInt(LLVMInt32Type(), factor, false)),
 	};
 	LLVMMetadataRef parts[] = { LLVMTemporaryMDNode(context, NULL, 0),
 				    LLVMMDNodeInContext2(context, hint, 2) };
@@ -194,43 +194,50 @@ static unsigned int body_size(LLVMBasicBlockRef block, bool *loads_memory)
 	return size;
 }
 
-/* Small innermost loops are unrolled, and the smallest that wait on memory are unrolled again. */
-static int unroll(LLVMValueRef kernel, const struct profile *gpu)
+/*
+ * Asks for loops of up to @limit instructions to be unrolled, and gives how many. LLVM marks
+ * what it leaves of a loop as a pragma would, so the kernel's own pragmas are in @refused.
+ */
+static int unroll_small(LLVMValueRef kernel, const struct profile *gpu, struct map *refused,
+			unsigned int limit, unsigned int factor)
 {
-	static const char pass[] = "function(loop-unroll<O2>)";
-	LLVMModuleRef module = LLVMGetGlobalParent(kernel);
-	LLVMBasicBlockRef again[MAX_UNROLLED_TWICE];
-	size_t again_count = 0;
-	bool any = false;
+	int count = 0;
 
 	for_each_block(block, kernel) {
 		bool loads_memory = false;
 		unsigned int size;
 
-		if (!is_own_loop(block) || has_unroll_pragma(block))
+		if (!is_own_loop(block) || map_get(refused, (uintptr_t)block))
 			continue;
 		size = body_size(block, &loads_memory);
-		if (size > gpu->unroll_size)
+		/* Less is gained where there is no wait for memory to hide. */
+		if (size * (loads_memory || factor == UNROLL_FACTOR ? 1 : 2) > limit)
 			continue;
-		ask_to_unroll(block);
-		any = true;
-		if (size * (loads_memory ? 1 : 3) <= gpu->unroll_twice_size &&
-		    again_count < ARRAY_SIZE(again))
-			again[again_count++] = block;
+		ask_to_unroll(block, factor);
+		*map_at(refused, (uintptr_t)block) = true;
+		count++;
 	}
-	if (!any)
-		return 0;
-	if (run_passes(module, gpu, pass))
-		return -1;
-	for_each_block(block, kernel) {
-		for (size_t i = 0; i < again_count; i++) {
-			if (again[i] == block && is_own_loop(block))
-				ask_to_unroll(block);
-		}
-	}
-	if (again_count && run_passes(module, gpu, pass))
-		return -1;
-	return run_passes(module, gpu,
+	return count && run_passes(LLVMGetGlobalParent(kernel), gpu, "function(loop-unroll<O2>)") ?
+		       -1 :
+		       count;
+}
+
+/* Small innermost loops are unrolled, and the smallest the most. */
+static int unroll(LLVMValueRef kernel, const struct profile *gpu)
+{
+	struct map refused = { 0 };
+	int smallest, small;
+
+	for_each_block(block, kernel)
+		*map_at(&refused, (uintptr_t)block) = has_unroll_pragma(block);
+	smallest = unroll_small(kernel, gpu, &refused, gpu->unroll_twice_size,
+				UNROLL_FACTOR * UNROLL_FACTOR);
+	small = smallest < 0 ? -1 :
+			       unroll_small(kernel, gpu, &refused, gpu->unroll_size, UNROLL_FACTOR);
+	map_free(&refused);
+	if (small < 0 || smallest + small == 0)
+		return small;
+	return run_passes(LLVMGetGlobalParent(kernel), gpu,
 			  "function(instcombine<no-verify-fixpoint>,simplifycfg,loop-mssa(licm))");
 }
 

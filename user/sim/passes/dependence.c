@@ -58,8 +58,10 @@ struct node *find_dependences(const struct kernel *kernel, uint32_t block,
 	for (uint32_t at = 0; at < values.count; at++) {
 		const struct value *value = &kernel->values[values.ids[at]];
 
-		for (uint32_t i = 0; i <= value->arg_count; i++) {
-			uint32_t id = i < value->arg_count ? value->args[i] : value->guard;
+		for (uint32_t i = 0; i < value->arg_count + 2; i++) {
+			const uint32_t others[] = { value->guard, value->follows };
+			uint32_t id = i < value->arg_count ? value->args[i] :
+							     others[i - value->arg_count];
 
 			if (kernel->values[id].block == block && kernel->values[id].op != OP_PHI)
 				link_nodes(nodes, map_get(&positions, id), at);

@@ -43,7 +43,7 @@ static void note_uses(const struct kernel *kernel, struct liveness *liveness, ui
 	for_each_id(id, block->phis) {
 		const struct value *phi = &kernel->values[id];
 
-		for (uint32_t i = 0; i < phi->arg_count; i++)
+		for (uint32_t i = 0; i < phi->arg_count && !phi->transparent; i++)
 			extend(kernel, liveness, phi->args[i], phi->from[i], true);
 	}
 	for_each_id(id, block->values) {

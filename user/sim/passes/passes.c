@@ -8,6 +8,7 @@ void analyse(struct kernel *kernel, const struct profile *gpu, unsigned int regi
 	order_blocks(kernel);
 	prune(kernel);
 	find_bounds(kernel);
+	reuse_addresses(kernel);
 	select_instructions(kernel, gpu);
 	schedule(kernel, gpu, registers);
 }

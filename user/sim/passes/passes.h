@@ -13,6 +13,8 @@ void predicate(struct kernel *kernel, const struct profile *gpu);
 void prune(struct kernel *kernel);
 /* Finds each loop's inductions, and the comparison that counts it. */
 void find_bounds(struct kernel *kernel);
+/* Finds the addresses that are at a fixed distance from an earlier one. */
+void reuse_addresses(struct kernel *kernel);
 /* Decides which operations are instructions of their own, and of which class. */
 void select_instructions(struct kernel *kernel, const struct profile *gpu);
 /* Orders each block to hide latency, and counts registers. @registers overrides that, if not 0. */

@@ -1,5 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Instruction selection, for a GPU with 32-bit registers and fused multiply-adds. */
+#include <stdlib.h>
+
+#include "base/alloc.h"
 #include "sim/functions.h"
 #include "sim/passes/passes.h"
 
@@ -73,12 +76,44 @@ static bool absorb_any(const struct selection *at, const struct value *value, en
 	return false;
 }
 
+/* Which byte of their words both factors are, or -1. */
+static int byte_of_product(const struct selection *at, const struct value *product)
+{
+	int64_t bytes[2];
+
+	for (int i = 0; i < 2; i++) {
+		const struct value *factor = arg(at, product, i), *part = arg(at, factor, 0);
+
+		if (product->op != OP_MUL || (factor->op != OP_SEXT && factor->op != OP_COPY) ||
+		    part->op != OP_PART || part->bits != 8 || arg(at, part, 0)->elements < 4)
+			return -1;
+		bytes[i] = part->imm % 4;
+	}
+	return bytes[0] == bytes[1] ? (int)bytes[0] : -1;
+}
+
+/* Four such products, and their sums, are one dot product. */
+static bool join_dot(const struct selection *at, struct value *value, struct value *product)
+{
+	int byte = at->gpu->fuses_integers && product->op == OP_MUL ? byte_of_product(at, product) :
+								      -1;
+
+	if (byte < 0 || (value != product && !absorb(value, product)))
+		return false;
+	arg(at, product, 0)->transparent = true;
+	arg(at, product, 1)->transparent = true;
+	value->packed = byte;
+	charge(value, COST_DOT8, 1);
+	return true;
+}
+
 static void select_sum(const struct selection *at, struct value *value)
 {
 	charge(value, COST_ADD, words(at, value));
 	if (absorb_any(at, value, OP_DOT8, OP_DOT8))
 		return charge(value, COST_DOT8, 1);
-	if (!at->gpu->fuses_integers)
+	if (!at->gpu->fuses_integers || join_dot(at, value, arg(at, value, 0)) ||
+	    join_dot(at, value, arg(at, value, 1)))
 		return;
 	if (value->bits <= 32 && absorb_any(at, value, OP_MUL, OP_MUL))
 		charge(value, COST_MUL, 1);
@@ -90,6 +125,8 @@ static void select_index(const struct selection *at, struct value *value)
 {
 	struct value *index = arg(at, value, 1);
 
+	if (value->follows)
+		return charge(value, words(at, value) == 1 ? COST_ADD : COST_ADDRESS, 1);
 	if (is_scaling(at, index) && (index->transparent || absorb(value, index)))
 		index = arg(at, index, 0);
 	if (words(at, value) == 1)
@@ -145,6 +182,8 @@ static void select_integer(const struct selection *at, struct value *value)
 	case OP_INDEX:
 		return select_index(at, value);
 	case OP_MUL:
+		if (join_dot(at, value, value))
+			return;
 		if (size == 2 &&
 		    !(is_extended(at, arg(at, value, 0)) && is_extended(at, arg(at, value, 1))))
 			return charge(value, COST_MUL64, 1);
@@ -320,9 +359,48 @@ static void add_source(const struct kernel *kernel, struct id_list *sources, uin
 
 static void list_sources(const struct kernel *kernel, struct value *value)
 {
-	for (uint32_t i = value->op == OP_MERGE; i < value->arg_count; i++)
+	add_source(kernel, &value->sources, value->follows);
+	for (uint32_t i = 0; !value->follows && i < value->arg_count; i++)
 		add_source(kernel, &value->sources, value->args[i]);
 	add_source(kernel, &value->sources, value->guard);
+}
+
+static void want(const struct kernel *kernel, bool *wanted, struct id_list *pending, uint32_t id)
+{
+	if (!wanted[id] && kernel->values[id].block)
+		id_list_add(pending, id);
+	wanted[id] = true;
+}
+
+/* An index whose address now follows another is still evaluated, but is no instruction. */
+static void drop_unwanted(struct kernel *kernel)
+{
+	bool *wanted = xcalloc(kernel->value_count, sizeof(*wanted));
+	struct id_list pending = { 0 };
+
+	for (uint32_t i = 1; i < kernel->block_count; i++) {
+		want(kernel, wanted, &pending, kernel->blocks[i].condition);
+		for_each_id(id, kernel->blocks[i].values)
+			want(kernel, wanted, &pending, kernel->values[id].op >= OP_LOAD ? id : 0);
+	}
+	while (pending.count) {
+		const struct value *value = &kernel->values[pending.ids[--pending.count]];
+		struct id_list args = { value->arg_count, value->args };
+
+		for_each_id(id, value->op == OP_PHI ? args : value->sources)
+			want(kernel, wanted, &pending, id);
+	}
+	for (uint32_t id = 1; id < kernel->value_count; id++) {
+		struct value *value = &kernel->values[id];
+
+		if (!wanted[id] && value->block) {
+			value->transparent = true;
+			value->sources.count = 0;
+			charge(value, COST_FREE, 0);
+		}
+	}
+	free(wanted);
+	free(pending.ids);
 }
 
 void select_instructions(struct kernel *kernel, const struct profile *gpu)
@@ -342,4 +420,5 @@ void select_instructions(struct kernel *kernel, const struct profile *gpu)
 		for_each_id(id, kernel->blocks[i].values)
 			list_sources(kernel, &kernel->values[id]);
 	}
+	drop_unwanted(kernel);
 }

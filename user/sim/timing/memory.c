@@ -178,7 +178,7 @@ static double read_line(struct memory *memory, const struct request *request, st
 	memory->tallies[TALLY_MISSES + kind] += request->weight * count_sectors(missing);
 	memory->tallies[TALLY_L2_READS] += request->weight;
 	cycles = MAX(MAX(bytes / gpu->l2_core_read_bytes, 1.0),
-		     MAX(1 / gpu->l2_requests, bytes / gpu->l2_read_bytes) / memory->share);
+		     MAX(1 / gpu->l2_read_requests, bytes / gpu->l2_read_bytes) / memory->share);
 	start = serve(memory, RESOURCE_L2_READ, start, cycles, request->weight);
 	line->ready = MAX(start + gpu->l2_latency, fetch(memory, request, touch, missing, kind));
 	return line->ready;
@@ -192,8 +192,10 @@ static void write_line(struct memory *memory, const struct request *request, str
 				      request->window);
 	unsigned int sectors = touch.sectors & ~line->dirty;
 	double bytes = count_sectors(sectors) * gpu->sector_bytes;
-	/* The L2 must merge part of a sector with the rest. */
-	double moved = bytes + (touch.partial && !gpu->l1_write_back ? gpu->sector_bytes : 0);
+	/* A write of part of a sector sends a mask as well. */
+	double mask_bytes = touch.partial && !gpu->l1_write_back ? gpu->sector_bytes : 0;
+	double shared = MAX(1 / gpu->l2_write_requests, bytes / gpu->l2_write_bytes) /
+			memory->share;
 
 	line->valid |= touch.partial && !gpu->l1_write_back ? 0 : sectors;
 	line->dirty |= gpu->l1_write_back ? sectors : 0;
@@ -203,8 +205,7 @@ static void write_line(struct memory *memory, const struct request *request, str
 	memory->tallies[TALLY_L2_WRITTEN] += request->weight * bytes;
 	memory->tallies[TALLY_L2_WRITES] += request->weight;
 	serve(memory, RESOURCE_L2_WRITE, start,
-	      moved / MIN(gpu->l2_core_write_bytes, gpu->l2_write_bytes * memory->share),
-	      request->weight);
+	      MAX((bytes + mask_bytes) / gpu->l2_core_write_bytes, shared), request->weight);
 	make_dirty(memory, request, touch);
 }
 

@@ -2,7 +2,7 @@
 /*
  * A warp issues in order, when its scoreboard has the operands and its pipe is
  * free. Each scheduler keeps to its last warp while it can, and else takes the
- * oldest. The core moves from one issue to the next, so idle cycles cost nothing,
+ * next in turn. The core moves from one issue to the next, so idle cycles cost nothing,
  * and the time between two counts as often as the trace's weight says.
  */
 #include <math.h>
@@ -14,7 +14,6 @@
 /* Ticks in a cycle, for pipes that take more than one instruction in it. */
 #define TICKS 8
 #define NEVER (UINT64_C(1) << 46)
-#define AGE_BITS 16
 #define SEAT_BITS 6
 
 struct slot {
@@ -43,11 +42,10 @@ struct warp {
 struct scheduler {
 	/* By seat. */
 	uint64_t ready_at[MAX_SCHEDULER_WARPS];
-	uint32_t rank[MAX_SCHEDULER_WARPS];
 	uint8_t pipe[MAX_SCHEDULER_WARPS];
 	struct warp *warps[MAX_SCHEDULER_WARPS];
 	unsigned int seats, chosen;
-	uint64_t issue_at, chosen_at;
+	uint64_t issue_at, chosen_at, accessed_at;
 	uint64_t free_at[PIPES];
 };
 
@@ -84,10 +82,10 @@ static void choose(const struct core *core, struct scheduler *scheduler)
 		uint64_t at = MAX(MAX(scheduler->ready_at[seat], earliest),
 				  scheduler->free_at[scheduler->pipe[seat]]);
 
-		best = MIN(best, at << AGE_BITS | scheduler->rank[seat]);
+		best = MIN(best, at << SEAT_BITS | ((seat - last - 1) & low_bits(SEAT_BITS)));
 	}
-	scheduler->chosen_at = best >> AGE_BITS;
-	scheduler->chosen = best & low_bits(SEAT_BITS);
+	scheduler->chosen_at = best >> SEAT_BITS;
+	scheduler->chosen = (best + last + 1) & low_bits(SEAT_BITS);
 }
 
 static void choose_all(struct core *core)
@@ -163,8 +161,6 @@ static void launch(struct core *core, struct slot *slot, uint64_t earliest)
 		warp->last_step = warp->step + trace->warps[i].step_count - 1;
 		warp->access = trace->warps[i].accesses;
 		warp->spans = trace->warps[i].spans;
-		warp->scheduler->rank[warp->seat] =
-			MIN(slot->launch, low_bits(AGE_BITS - SEAT_BITS)) << SEAT_BITS | warp->seat;
 		memset(warp->scoreboard, 0,
 		       core->machine->scoreboard_size * sizeof(*warp->scoreboard));
 		begin_step(core, warp);
@@ -219,6 +215,7 @@ static uint64_t issue_access(struct core *core, struct warp *warp)
 
 	for (unsigned int i = 0; i < core->gpu->schedulers; i++)
 		core->schedulers[i].free_at[instruction->pipe] = accepts_at;
+	warp->scheduler->accessed_at = core->now;
 	return ticks(ready);
 }
 
@@ -354,6 +351,12 @@ static void tally_pipes(struct run *run, const struct profile *gpu)
 	}
 }
 
+/* Of two that are ready together, the one that has waited longer gets a shared pipe. */
+static __uint128_t turn_of(const struct scheduler *scheduler)
+{
+	return (__uint128_t)scheduler->chosen_at << 64 | scheduler->accessed_at;
+}
+
 struct run run_pipeline(const struct machine *machine, const struct grid *grid,
 			const struct sample *sample)
 {
@@ -377,7 +380,7 @@ struct run run_pipeline(const struct machine *machine, const struct grid *grid,
 		struct scheduler *first = core->schedulers;
 
 		for (unsigned int i = 1; i < gpu->schedulers; i++)
-			first = core->schedulers[i].chosen_at < first->chosen_at ?
+			first = turn_of(&core->schedulers[i]) < turn_of(first) ?
 					&core->schedulers[i] :
 					first;
 		if (first->chosen_at >= NEVER)

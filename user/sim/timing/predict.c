@@ -62,7 +62,7 @@ void predict(struct prediction *at)
 	for (uint32_t i = 0; i < sample->launches; i++)
 		work += launched(sample, i)->work;
 	/* The core's share of the work, as a number of groups like the sample's. */
-	groups = fmax(share * sample->mean_work / work, 1) * sample->launches;
+	groups = fmax(sample->core_work / work, 1) * sample->launches;
 	on_core = groups / sample->launches;
 	at->cycles = at->run.cycles + (groups - sample->launches) * cycles_per_group(at, work);
 	for (int i = 0; i < TALLIES; i++)

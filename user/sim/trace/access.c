@@ -70,6 +70,14 @@ static unsigned int bank_cycles(const struct conflicts *conflicts, unsigned int 
 	return MAX(conflicts->words, shared ? words / 2 : words);
 }
 
+/* A scratchpad increments a word once, by the number of lanes that name it. */
+static bool counts_lanes(const struct tracer *tracer, const struct value *atomic)
+{
+	const struct value *amount = &tracer->kernel->values[atomic->args[1]];
+
+	return atomic->variant == OP_ADD && amount->op == OP_CONST && amount->imm == 1;
+}
+
 static void record_lanes(struct tracer *tracer, struct warp *warp, const struct value *value,
 			 const uint64_t *addresses, unsigned int count, unsigned int bytes)
 {
@@ -88,7 +96,8 @@ static void record_lanes(struct tracer *tracer, struct warp *warp, const struct 
 	if (own_cache)
 		access->cycles = conflicts.distinct;
 	else if (value->op == OP_ATOMIC && scratchpad)
-		access->cycles = conflicts.lanes * howmany(bytes, WORD_BYTES);
+		access->cycles = (counts_lanes(tracer, value) ? conflicts.words : conflicts.lanes) *
+				 howmany(bytes, WORD_BYTES);
 	else if (gpu->banks && count)
 		access->cycles = MAX(access->cycles, bank_cycles(&conflicts, count, bytes, space));
 	/* Where the compiler sees one address for all, it adds up the lanes first. */

@@ -136,21 +136,30 @@ static uint64_t read_channel(const struct argument *argument, const int64_t *tex
 			    (double)(int64_t)number / (double)low_bits(bits - is_signed));
 }
 
-/* The texture pipe takes four lanes at a time, and spends more on wide or filtered texels. */
-static unsigned int texture_cycles(const struct profile *gpu, uint32_t mask, unsigned int bytes,
-				   bool filters)
+/* Four lanes at a time, with more for wide or filtered texels, and for those that lie apart. */
+static unsigned int texture_cycles(const struct profile *gpu, uint32_t mask, const uint64_t *firsts,
+				   unsigned int bytes, bool filters)
 {
-	unsigned int quads = __builtin_popcount((mask | mask >> 1 | mask >> 2 | mask >> 3) &
-						0x11111111);
+	unsigned int quads = 0, tiles = 0;
 
-	return howmany(quads * QUAD * MAX(bytes, 4U) * (filters ? gpu->texture_filter_cost : 1),
-		       gpu->texture_bytes_per_cycle);
+	for (unsigned int quad = 0; quad < gpu->warp_width; quad += QUAD)
+		quads += !!(mask >> quad & low_bits(QUAD));
+	for_each_lane(lane, gpu->texture_tile_bytes ? mask : 0) {
+		bool seen = false;
+
+		for (unsigned int other = lane / QUAD * QUAD; other < lane; other++)
+			seen |= mask >> other & 1 &&
+				(firsts[other] ^ firsts[lane]) < gpu->texture_tile_bytes;
+		tiles += !seen;
+	}
+	return MAX(howmany(quads * QUAD * MAX(bytes, 4U), gpu->texture_bytes_per_cycle), tiles) *
+	       (filters ? gpu->texture_filter_cost : 1);
 }
 
 void run_image_access(struct tracer *tracer, struct warp *warp, uint32_t id, uint32_t mask)
 {
 	const struct value *value = &tracer->kernel->values[id];
-	uint64_t addresses[QUAD * MAX_WARP_WIDTH];
+	uint64_t addresses[QUAD * MAX_WARP_WIDTH], firsts[MAX_WARP_WIDTH] = { 0 };
 	unsigned int count = 0, bytes = 1;
 	struct access *access;
 	bool filters = false;
@@ -175,6 +184,7 @@ void run_image_access(struct tracer *tracer, struct warp *warp, uint32_t id, uin
 			if (!settle(&argument->image, sampler, texel))
 				continue;
 			addresses[count++] = base + tiled_offset(&argument->image, texel, bytes);
+			firsts[lane] = firsts[lane] ?: addresses[count - 1];
 			for_each_id(part, tracer->slots.parts[id])
 				lanes_of(tracer, warp,
 					 part)[lane] = read_channel(argument, texel,
@@ -188,5 +198,5 @@ void run_image_access(struct tracer *tracer, struct warp *warp, uint32_t id, uin
 	access->cycles = howmany(access->touch_count, tracer->gpu->l1_lines_per_cycle);
 	if (value->op == OP_IMAGE_READ)
 		access->cycles = MAX(access->cycles,
-				     texture_cycles(tracer->gpu, mask, bytes, filters));
+				     texture_cycles(tracer->gpu, mask, firsts, bytes, filters));
 }

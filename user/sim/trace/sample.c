@@ -16,7 +16,9 @@
 #define MAX_EFFORT 65536
 #define MAX_WAVES 4
 #define ENOUGH_LAUNCHES 32
+#define GLANCE 3
 #define MAX_CENSUS 96
+#define GOLDEN_RATIO 1.618033988749895
 #define UNEVEN 1.25
 
 struct sampler {
@@ -27,6 +29,13 @@ struct sampler {
 	struct trace_options options;
 	struct group_trace probe; /* the group with the most work that has been seen */
 	double least_work;
+	struct {
+		uint64_t index;
+		double work;
+	} census[MAX_CENSUS];
+	uint64_t census_count;
+	/* Of a group that is resident, which is more as long groups stay longer. */
+	double resident_work;
 };
 
 static uint64_t size_of(const struct group_trace *trace)
@@ -87,12 +96,56 @@ static bool is_uneven(const struct sampler *at)
 	return at->probe.work > UNEVEN * at->least_work;
 }
 
+static int take_census(struct sampler *at, uint64_t most)
+{
+	at->census_count = MIN(MIN(most, at->grid->group_count),
+			       EVALUATION_BUDGET / 2 / at->probe.evaluations);
+	for (uint64_t i = 0; i < at->census_count; i++) {
+		at->census[i].index = stratum(at->grid, i, at->census_count);
+		if (measure(at, at->census[i].index, &at->census[i].work))
+			return -1;
+	}
+	return 0;
+}
+
+/* The first wave is dealt out blindly, and so some core gets more than its share of the work. */
+static void sum_up_census(struct sampler *at)
+{
+	double sum = 0, squares = 0, share = (double)at->sample->share, mean, deviation;
+
+	for (uint64_t i = 0; i < at->census_count; i++) {
+		sum += at->census[i].work;
+		squares += at->census[i].work * at->census[i].work;
+	}
+	mean = sum / (double)at->census_count;
+	deviation = sqrt(fmax(squares / (double)at->census_count - mean * mean, 0));
+	at->sample->mean_work = mean;
+	at->resident_work = squares / sum;
+	at->sample->core_work = share * mean + sqrt(log(at->machine->gpu->cores) *
+						    fmin(share, at->grid->resident)) *
+						       deviation * at->grid->resident /
+						       fmax(share, at->grid->resident);
+	at->sample->core_work = fmin(at->sample->core_work, share * at->probe.work);
+}
+
+/* Picks from the census in proportion to work. */
+static uint64_t resident_group(const struct sampler *at, uint32_t launch)
+{
+	double left = fmod(0.5 + launch * GOLDEN_RATIO, 1) * at->sample->mean_work *
+		      (double)at->census_count;
+	uint64_t i = 0;
+
+	while (i + 1 < at->census_count && (left -= at->census[i].work) > 0)
+		i++;
+	return at->census[i].index;
+}
+
 /* Looks at more groups only if a few differ in how much they do. */
 static int survey(struct sampler *at)
 {
 	struct sample *sample = at->sample;
-	uint64_t count = at->grid->group_count, census;
-	double work, total = 0;
+	uint64_t count = at->grid->group_count;
+	double work;
 
 	if (trace(at, 0, &sample->ends[0]) || trace(at, count - 1, &sample->ends[1]) ||
 	    measure(at, middle_group(at->grid), &work))
@@ -103,14 +156,12 @@ static int survey(struct sampler *at)
 		    measure(at, sample->ends[i].index, &work))
 			return -1;
 	}
-	census = is_uneven(at) ? MAX_CENSUS : 3;
-	census = MIN(MIN(census, count), EVALUATION_BUDGET / 4 / at->probe.evaluations);
-	for (uint64_t i = 0; i < census; i++) {
-		if (measure(at, stratum(at->grid, i, census), &work))
-			return -1;
-		total += work;
-	}
-	sample->mean_work = is_uneven(at) && census > 3 ? total / (double)census : 0;
+	if (!is_uneven(at) && take_census(at, GLANCE))
+		return -1;
+	if (is_uneven(at) && take_census(at, MAX_CENSUS))
+		return -1;
+	if (is_uneven(at) && at->census_count > GLANCE)
+		sum_up_census(at);
 	return 0;
 }
 
@@ -159,11 +210,11 @@ static int raise_effort(struct sampler *at, uint64_t most, uint64_t groups)
 static uint32_t count_launches(const struct sampler *at)
 {
 	uint64_t wave = at->grid->resident, share = at->sample->share;
-	double typical = (double)size_of(&at->probe) *
-			 (at->sample->mean_work > 0 ? at->sample->mean_work / at->probe.work : 1);
-	uint64_t affordable = (uint64_t)(REPLAY_BUDGET / (typical * (double)wave));
+	uint64_t affordable = REPLAY_BUDGET / size_of(&at->probe) / wave;
 	uint64_t waves = MAX(MIN(affordable, MAX(ENOUGH_LAUNCHES / wave, MAX_WAVES)), 1U);
 
+	if (at->resident_work > 0)
+		share = MAX((uint64_t)(at->sample->core_work / at->resident_work + 0.25), 1U);
 	return MIN(share, waves * wave + (share < 8 * wave ? share % wave : 0));
 }
 
@@ -177,9 +228,11 @@ static uint64_t choose_group(const struct sampler *at, uint32_t launch)
 		 waves = howmany(launches, wave);
 	uint64_t room = count - MIN(count, wave * stride), middle = 2 * (launch / wave) + 1;
 
-	if (is_uneven(at) && launches == at->sample->share &&
-	    (__uint128_t)at->probe.index * launches / count == launch)
+	/* In a single wave, the longest group sets the time. */
+	if (is_uneven(at) && !launch && launches <= wave && at->sample->share <= 2 * wave)
 		return at->probe.index;
+	if (at->resident_work > 0)
+		return resident_group(at, launch);
 	if (is_uneven(at) || (launches == at->sample->share && stride > 1))
 		return stratum(at->grid, launch, launches);
 	return MIN(room / (2 * waves) * middle / wave * wave + launch % wave * stride +
@@ -205,8 +258,10 @@ static int trace_launches(struct sampler *at)
 	}
 	for (uint32_t i = 0; i < sample->launches; i++)
 		total += launched(sample, i)->work;
-	if (sample->mean_work == 0)
+	if (sample->mean_work == 0) {
 		sample->mean_work = total / sample->launches;
+		sample->core_work = sample->mean_work * (double)sample->share;
+	}
 	return 0;
 }
 

@@ -13,6 +13,7 @@ struct sample {
 	uint32_t traced, launches;
 	uint64_t share; /* the groups that the busiest core runs */
 	double mean_work; /* of a group, over the whole grid */
+	double core_work; /* on the busiest core */
 	/* The grid's first and last group. */
 	struct group_trace ends[2];
 	/* Runs of groups side by side in each dimension, to show what they share. */
