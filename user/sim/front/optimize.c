@@ -16,10 +16,11 @@
 #define UNROLL_FACTOR 4
 #define VECTOR_ALIGNMENT 16
 
-static const char late_passes[] =
+static const char address_passes[] =
 	"function(sroa,infer-address-spaces,separate-const-offset-from-gep,slsr,early-cse,"
-	"nary-reassociate,early-cse,loop-simplify,loop(loop-reduce),early-cse,infer-alignment,"
-	"load-store-vectorizer,instsimplify,adce,lower-switch,fix-irreducible,loop-simplify,lcssa)";
+	"nary-reassociate,early-cse,loop-simplify,loop(loop-reduce),early-cse,infer-alignment)";
+static const char last_passes[] =
+	"function(instsimplify,adce,lower-switch,fix-irreducible,loop-simplify,lcssa)";
 
 static LLVMTargetMachineRef target_machine(LLVMModuleRef module, const struct profile *gpu)
 {
@@ -252,5 +253,8 @@ int optimize(LLVMValueRef kernel, const struct profile *gpu)
 	if (run_passes(module, gpu, "globaldce,default<O2>") || unroll(kernel, gpu))
 		return -1;
 	align_variables(kernel);
-	return run_passes(module, gpu, late_passes);
+	if (run_passes(module, gpu, address_passes) ||
+	    (gpu->merges_accesses && run_passes(module, gpu, "function(load-store-vectorizer)")))
+		return -1;
+	return run_passes(module, gpu, last_passes);
 }
