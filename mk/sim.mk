@@ -22,3 +22,11 @@ build/sanitized/soctap-sim: $(call objects,sanitized,$(SIM_SOURCES))
 	$(CC) $(LDFLAGS) $(SANITIZE) -o $@ $^ $(SIM_LIBS)
 
 test-programs: build/soctap-sim build/sanitized/soctap-sim
+
+# A pass is tested on kernels that are sketched in the IR, and so without the front end and LLVM.
+SIM_PASSES := $(filter-out user/sim/front/% $(addprefix user/sim/,main.c simulate.c sweep.c),$(SIM_SOURCES))
+
+build/unit/sim_%: build/objects/sanitized/tests/unit/sim_%.o \
+		  $(call objects,sanitized,tests/unit/check.c tests/unit/sim/sketch.c $(SIM_PASSES))
+	@mkdir -p $(@D)
+	$(CC) $(LDFLAGS) $(SANITIZE) -o $@ $^ $(HOST_LIBS) -lcmocka

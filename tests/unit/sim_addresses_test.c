@@ -1,0 +1,89 @@
+// SPDX-License-Identifier: GPL-2.0
+#include "sim/sketch.h"
+
+static uint32_t written(uint32_t base, uint32_t index)
+{
+	uint32_t address = element(base, index);
+
+	store(address, number(0));
+	return address;
+}
+
+static void run_pass(void)
+{
+	order_blocks(kernel);
+	prune(kernel);
+	reuse_addresses(kernel);
+}
+
+/* a[3 * i] and a[3 * (i + 1)] */
+static void an_address_at_a_constant_distance_needs_no_instruction(void **state __maybe_unused)
+{
+	uint32_t a = buffer(SPACE_GLOBAL, 999), i = lane_id();
+	uint32_t first = written(a, apply(OP_MUL, i, number(3)));
+	uint32_t second = written(a, apply(OP_MUL, apply(OP_ADD, i, number(1)), number(3)));
+
+	run_pass();
+	assert_int_equal(at(first)->follows, 0);
+	assert_int_equal(at(second)->follows, first);
+	assert_true(at(second)->transparent);
+}
+
+/* a[i * pitch] and a[(i + 1) * pitch] */
+static void an_address_a_row_further_is_computed_from_the_last(void **state __maybe_unused)
+{
+	uint32_t a = buffer(SPACE_GLOBAL, 999), i = lane_id(), pitch = parameter(16);
+	uint32_t first = written(a, apply(OP_MUL, i, pitch));
+	uint32_t second = written(a, apply(OP_MUL, apply(OP_ADD, i, number(1)), pitch));
+
+	run_pass();
+	assert_int_equal(at(second)->follows, first);
+	assert_false(at(second)->transparent);
+}
+
+static void addresses_whose_distance_varies_are_each_computed(void **state __maybe_unused)
+{
+	uint32_t a = buffer(SPACE_GLOBAL, 999), i = lane_id(), addresses[4];
+
+	addresses[0] = written(a, i);
+	addresses[1] = written(a, apply(OP_SHL, i, number(1)));
+	addresses[2] = written(a, apply(OP_XOR, i, number(1)));
+	addresses[3] = written(a, apply(OP_ADD, i, load(a)));
+	run_pass();
+	for (size_t n = 0; n < ARRAY_SIZE(addresses); n++)
+		assert_int_equal(at(addresses[n])->follows, 0);
+}
+
+static void another_buffer_is_at_no_known_distance(void **state __maybe_unused)
+{
+	uint32_t i = lane_id(), second;
+
+	written(buffer(SPACE_GLOBAL, 99), i);
+	second = written(buffer(SPACE_GLOBAL, 99), i);
+	run_pass();
+	assert_false(at(second)->transparent);
+}
+
+static void an_unsigned_index_may_wrap_between_two_addresses(void **state __maybe_unused)
+{
+	uint32_t a = buffer(SPACE_GLOBAL, 99), i = lane_id(), next = apply(OP_ADD, i, number(1)),
+		 second;
+
+	written(a, emit((struct value){ .op = OP_COPY, .bits = 64, ARGS(i) }));
+	second = written(a, emit((struct value){ .op = OP_COPY, .bits = 64, ARGS(next) }));
+	run_pass();
+	assert_int_equal(at(second)->follows, 0);
+}
+
+int main(void)
+{
+	const struct CMUnitTest tests[] = {
+		sketch_test(an_address_at_a_constant_distance_needs_no_instruction),
+		sketch_test(an_address_a_row_further_is_computed_from_the_last),
+		sketch_test(addresses_whose_distance_varies_are_each_computed),
+		sketch_test(another_buffer_is_at_no_known_distance),
+		sketch_test(an_unsigned_index_may_wrap_between_two_addresses),
+	};
+
+	return cmocka_run_group_tests_name("sim_addresses", tests, NULL, NULL);
+}
