@@ -1,0 +1,51 @@
+#!/bin/bash
+# SPDX-License-Identifier: GPL-2.0
+#
+# soctap sim against times measured on an H100, and against figures published for Malis.
+# shellcheck source=tests/cli/harness.sh
+source "$(dirname "$0")/harness.sh"
+
+KERNELS=$TOP/tools/benchmarks/kernels
+
+# Without the sanitizers, which would take minutes over this many.
+predicted_us() {
+	"$TOP/build/soctap" sim --format json "$@" | jq -e .time_us
+}
+
+# mean_error_is_within SET CASES PERCENT
+mean_error_is_within() {
+	local case measured
+	tail -n +2 "$KERNELS/$1/h100.tsv" | while read -r case measured _; do
+		echo "[$(predicted_us "$KERNELS/$1/$case.json" --gpu h100 </dev/null), $measured]"
+	done | jq -s 'map(.[0] / .[1] - 1 | fabs) | {cases: length, error_pct: (100 * add / length)}' >out
+	holds ".cases == $2" ".error_pct <= $3"
+}
+
+test_simbench_is_within_12_percent() {
+	mean_error_is_within simbench 60 12
+}
+
+test_kernels_kept_out_of_tuning_are_within_17_percent() {
+	mean_error_is_within held-out 88 17
+}
+
+test_mali_rates_are_within_15_percent_of_the_published() {
+	local case gpu cores mhz operations rate checked=0
+	while read -r case gpu cores mhz operations rate; do
+		echo "{\"$case on $gpu\": $(predicted_us "$KERNELS/mali/$case.json" --gpu "$gpu" \
+			--cores "$cores" --gpu-mhz "$mhz" </dev/null)}" >out
+		holds "$operations / .[] / 1000 | near($rate; 0.15)"
+		checked=$((checked + 1))
+	done < <(tail -n +2 "$KERNELS/mali/published.tsv")
+	[[ $checked -eq 6 ]]
+}
+
+test_matrix_multiplies_come_in_the_published_order() {
+	local case
+	for case in blocked naive tiled; do
+		echo "{\"$case\": $(predicted_us "$KERNELS/mali/matmul-$case.json" --gpu mali-g715)}"
+	done | jq -s add >out
+	holds '.blocked < .naive' '.naive < .tiled'
+}
+
+run_tests "$@"
