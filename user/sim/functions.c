@@ -29,8 +29,8 @@ OF_TWO(atan2_pi, atan2(x, y) / M_PI)
 OF_TWO(quotient, x / y)
 OF_TWO(scaled, exp2(y) * x)
 OF_TWO(root, copysign(pow(fabs(x), 1 / y), x))
-OF_TWO(larger, fabs(x) > fabs(y) ? x : y)
-OF_TWO(smaller, fabs(x) < fabs(y) ? x : y)
+OF_TWO(larger, fabs(x) > fabs(y) ? x : fabs(y) > fabs(x) ? y : fmax(x, y))
+OF_TWO(smaller, fabs(x) < fabs(y) ? x : fabs(y) < fabs(x) ? y : fmin(x, y))
 
 /* LLVM's intrinsics go by the same names, but for minnum and maxnum. */
 const struct function functions[] = {

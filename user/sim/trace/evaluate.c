@@ -93,6 +93,19 @@ static unsigned int relate(double x, double y)
 	return x < y ? LESS : x > y ? GREATER : x == y ? EQUAL : UNORDERED;
 }
 
+/* The next double would round back to the same float or half. */
+static uint64_t neighbour(uint64_t from, uint64_t towards, unsigned int bits)
+{
+	double x = real_from_bits(real_type(bits), from),
+	       y = real_from_bits(real_type(bits), towards);
+
+	if (!islessgreater(x, y))
+		return isnan(x) ? from : towards;
+	if (x == 0)
+		return (uint64_t)(y < 0) << (bits - 1) | 1;
+	return (x < y) == (x > 0) ? from + 1 : from - 1;
+}
+
 static void evaluate_real(const struct value *value, const struct operands *in,
 			  uint64_t *restrict out)
 {
@@ -113,7 +126,11 @@ static void evaluate_real(const struct value *value, const struct operands *in,
 		EACH_REAL(X / Y);
 		break;
 	case OP_FMA:
-		EACH_REAL(X * Y + Z);
+		/* A double holds the product of two narrower reals exactly. */
+		if (a_bits < 64)
+			EACH_REAL(X * Y + Z);
+		else
+			EACH_REAL(fma(X, Y, Z));
 		break;
 	case OP_FNEG:
 		EACH_LANE(A ^ (mask / 2 + 1));
@@ -141,7 +158,9 @@ static void evaluate_real(const struct value *value, const struct operands *in,
 		EACH_LANE(B >> class_bit(X, a_bits));
 		break;
 	default:
-		if (value->real)
+		if (function->of_two == nextafter)
+			EACH_LANE(neighbour(A, B, a_bits));
+		else if (value->real)
 			EACH_REAL(function->of_one ? function->of_one(X) : function->of_two(X, Y));
 		else
 			EACH_LANE(to_integer(function->of_one(X), value->bits, true));
