@@ -83,6 +83,9 @@ static int parse_arguments(struct arguments *to, int argc, char **argv)
 	if (optind == argc)
 		return fail_usage("name a manifest; see soctap sim --help");
 	to->manifest = argv[optind++];
+	if (!strcmp(strrchr(to->manifest, '.') ?: "", ".cl"))
+		return fail_usage("%s is a source, not a manifest; soctap sim --init %s writes one",
+				  to->manifest, to->manifest);
 	if (!to->gpu)
 		return fail_usage("name a GPU, such as --gpu mali-g715; see soctap sim --help");
 	if (to->kernel)

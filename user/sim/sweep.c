@@ -27,6 +27,7 @@ struct plan {
 	size_t axis_count;
 	struct manifest *manifest;
 	struct settings settings;
+	char *said; /* what the last variant to complain wrote to standard error */
 };
 
 static void add_value(struct axis *axis, char *value)
@@ -131,21 +132,48 @@ static json_t *simulate_variant(struct plan *plan)
 	return simulate(plan->manifest, &plan->settings);
 }
 
+/* Variants that do not compile mostly have the same message. */
+static void pass_on_once(struct plan *plan, int messages)
+{
+	size_t size = MAX(lseek(messages, 0, SEEK_END), 0);
+	char *text = xcalloc(size + 1, 1);
+
+	if (pread(messages, text, size, 0) <= 0 || (plan->said && !strcmp(text, plan->said))) {
+		free(text);
+		return;
+	}
+	fputs(text, stderr);
+	free(plan->said);
+	plan->said = text;
+}
+
+/* A row of the table need not name the manifest again. */
+static json_t *describe_refusal(const struct manifest *manifest)
+{
+	const char *prefix = xasprintf("%s: ", manifest->path), *why = error_text();
+
+	why += text_starts_with(why, prefix) ? strlen(prefix) : 0;
+	return json_pack("{s:o}", "error", text_to_json(why));
+}
+
 /* In a process of its own, as the passes free nothing and change the manifest. */
 static json_t *try_variant(struct plan *plan)
 {
-	int file = memfd_create("answer", MFD_CLOEXEC);
-	pid_t pid = file < 0 ? -1 : fork();
+	int file = memfd_create("answer", MFD_CLOEXEC),
+	    messages = memfd_create("messages", MFD_CLOEXEC);
+	pid_t pid = file < 0 || messages < 0 ? -1 : fork();
 	json_t *answer = NULL;
 	char name[256] = "";
 
 	if (!pid) {
-		answer = simulate_variant(plan) ?:
-				 json_pack("{s:o}", "error", text_to_json(error_text()));
+		dup2(messages, STDERR_FILENO);
+		answer = simulate_variant(plan) ?: describe_refusal(plan->manifest);
 		_exit(json_dumpfd(answer, file, 0));
 	}
 	if (pid > 0 && !child_wait(pid) && !lseek(file, 0, SEEK_SET))
 		answer = json_loadfd(file, 0, NULL);
+	pass_on_once(plan, messages);
+	close(messages);
 	close(file);
 	answer = answer ?: json_pack("{s:s}", "error", "the simulation did not finish");
 	for (const struct axis *axis = plan->axes; axis < plan->axes + plan->axis_count; axis++)
@@ -180,6 +208,18 @@ static json_t *rank_variants(struct plan *plan, size_t variants)
 	return ranked;
 }
 
+/* A misspelt macro, or one that the source defines for itself, changes nothing. */
+static void warn_if_all_alike(const struct plan *plan, json_t *ranked)
+{
+	const struct axis *axis = plan->axes;
+	size_t count = json_array_size(ranked);
+
+	if (plan->axis_count == 1 && count > 1 && strcmp(axis->name, LOCAL) != 0 &&
+	    time_of(json_array_get(ranked, 0)) == time_of(json_array_get(ranked, count - 1)))
+		warning("%s makes no difference; check that the source uses it and does not define it",
+			axis->name);
+}
+
 json_t *sweep(struct manifest *manifest, const struct settings *settings, char *const *sweeps,
 	      size_t count)
 {
@@ -200,8 +240,10 @@ json_t *sweep(struct manifest *manifest, const struct settings *settings, char *
 	}
 	ranked = rank_variants(&plan, variants);
 	best = json_array_get(ranked, 0);
-	if (!json_object_get(best, "error"))
+	if (!json_object_get(best, "error")) {
+		warn_if_all_alike(&plan, ranked);
 		return json_pack("{s:o}", "sweep", ranked);
+	}
 	error_set("no variant can be simulated; %s: %s",
 		  json_string_value(json_object_get(best, "variant")),
 		  json_string_value(json_object_get(best, "error")));

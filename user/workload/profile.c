@@ -153,10 +153,18 @@ static int read_text(const struct field *root, const char *key, char *to, size_t
 	return 0;
 }
 
+/* Also as soctap list and Arm write them: g715, Mali-G715. */
+static bool is_called(const char *shipped_name, const char *name)
+{
+	const char *model = strchr(shipped_name, '-');
+
+	return !strcasecmp(shipped_name, name) || (model && !strcasecmp(model + 1, name));
+}
+
 static json_t *load_shipped(const char *name)
 {
 	for (size_t i = 0; i < ARRAY_SIZE(shipped); i++) {
-		if (!strcmp(shipped[i].name, name))
+		if (is_called(shipped[i].name, name))
 			return json_loads(shipped[i].text, 0, NULL);
 	}
 	return NULL;

@@ -5,14 +5,6 @@
 #include "base/text.h"
 #include "sim/answer/answer.h"
 
-#define MAX_LINES 8
-#define LEAST_LINE_PCT 0.5
-
-static json_t *percent(double share)
-{
-	return json_real(round(1000 * share) / 10);
-}
-
 static json_t *describe_profile(const struct profile *gpu)
 {
 	json_t *profile = json_pack("{s:o, s:i, s:f, s:o}", "name", text_to_json(gpu->name),
@@ -31,7 +23,7 @@ static json_t *describe_occupancy(const struct prediction *at)
 	unsigned int warps = at->grid.resident * at->grid.group_warps;
 
 	return json_pack("{s:o, s:s, s:i, s:i, s:i, s:I, s:I, s:f}", "pct",
-			 percent((double)warps * gpu->warp_width / gpu->max_threads), "limit",
+			 share_to_json((double)warps * gpu->warp_width / gpu->max_threads), "limit",
 			 at->grid.limit, "warps", warps, "groups", at->grid.resident, "registers",
 			 kernel->registers, "local_bytes", (json_int_t)kernel->local_bytes,
 			 "private_bytes", (json_int_t)kernel->private_bytes, "waves",
@@ -43,7 +35,7 @@ static json_t *describe_utilisation(const struct prediction *at)
 	json_t *object = json_object();
 
 	for (int i = 0; i < RESOURCES; i++)
-		json_object_set_new(object, resource_name(i), percent(at->utilisation[i]));
+		json_object_set_new(object, resource_name(i), share_to_json(at->utilisation[i]));
 	return object;
 }
 
@@ -56,9 +48,9 @@ static json_t *describe_hits(const struct prediction *at)
 		double lookups = at->totals[TALLY_LOOKUPS + i];
 
 		json_object_set_new(object, names[i],
-				    lookups > 0 ?
-					    percent(1 - at->totals[TALLY_MISSES + i] / lookups) :
-					    json_null());
+				    lookups > 0 ? share_to_json(1 - at->totals[TALLY_MISSES + i] /
+									    lookups) :
+						  json_null());
 	}
 	return object;
 }
@@ -71,30 +63,6 @@ static json_t *describe_bytes(const struct prediction *at)
 			 "l2_write", count_to_json(at->totals[TALLY_L2_WRITTEN]), "dram_read",
 			 count_to_json(dram_read_bytes(at)), "dram_write",
 			 count_to_json(at->totals[TALLY_DRAM_WRITTEN]));
-}
-
-static json_t *describe_lines(const struct prediction *at)
-{
-	const struct kernel *kernel = at->machine->kernel;
-	bool *listed = xcalloc(kernel->place_count, sizeof(*listed));
-	const double *cycles = at->run.by_place;
-	json_t *lines = json_array();
-
-	while (json_array_size(lines) < MAX_LINES) {
-		uint32_t most = 0;
-
-		for (uint32_t i = 1; i < kernel->place_count; i++)
-			most = !listed[i] && (!most || cycles[i] > cycles[most]) ? i : most;
-		if (!most || 100 * cycles[most] <= LEAST_LINE_PCT * at->run.cycles)
-			break;
-		listed[most] = true;
-		json_array_append_new(lines, json_pack("{s:o, s:i, s:o}", "file",
-						       text_to_json(kernel->places[most].file),
-						       "line", kernel->places[most].line, "pct",
-						       percent(cycles[most] / at->run.cycles)));
-	}
-	free(listed);
-	return lines;
 }
 
 /* The plain estimate that a simulation must beat: arithmetic at the FMA rate, or DRAM at its peak. */
@@ -127,19 +95,20 @@ json_t *make_answer(const struct prediction *at, bool registers_given)
 {
 	const struct kernel *kernel = at->machine->kernel;
 	const struct profile *gpu = at->machine->gpu;
-	json_t *local = json_array();
+	json_t *local = json_array(), *answer;
 
 	for (unsigned int i = 0; i < kernel->manifest->dimensions; i++)
 		json_array_append_new(local, json_integer((json_int_t)at->grid.local[i]));
-	return allocated(json_pack(
-		"{s:o, s:f, s:o, s:s, s:f, s:f, s:o, s:I, s:o, s:o, s:o, s:o, s:o, s:o, s:o, s:o, s:o, s:o}",
+	answer = allocated(json_pack(
+		"{s:o, s:f, s:o, s:s, s:f, s:f, s:o, s:I, s:o, s:o, s:o, s:o, s:o, s:o, s:o, s:o, s:o}",
 		"kernel", text_to_json(kernel->manifest->kernel), "time_us", at->time_us, "cycles",
 		count_to_json(at->time_us * gpu->clock_mhz), "bottleneck", at->bottleneck,
 		"launch_us", gpu->launch_us, "roofline_us", roofline_us(at), "local", local,
 		"groups", (json_int_t)at->grid.group_count, "occupancy", describe_occupancy(at),
 		"utilisation_pct", describe_utilisation(at), "hit_pct", describe_hits(at), "bytes",
 		describe_bytes(at), "instructions", describe_instructions(at), "lines",
-		describe_lines(at), "counters", predict_counters(at), "invented_data",
-		list_invented(kernel), "notes", make_notes(at, registers_given), "profile",
-		describe_profile(gpu)));
+		list_lines(at), "invented_data", list_invented(kernel), "notes",
+		make_notes(at, registers_given), "profile", describe_profile(gpu)));
+	add_counters(answer, at);
+	return answer;
 }

@@ -4,12 +4,15 @@
 #define SIM_ANSWER_ANSWER_H
 
 #include <jansson.h>
+#include <math.h>
 
 #include "sim/timing/predict.h"
 
 json_t *make_answer(const struct prediction *prediction, bool registers_given);
 /* What a Mali's counters would count, by Arm's names; JSON's null for another GPU. */
-json_t *predict_counters(const struct prediction *prediction);
+void add_counters(json_t *answer, const struct prediction *prediction);
+/* The source lines that take most of the time, the costliest first. */
+json_t *list_lines(const struct prediction *prediction);
 /* What the user should know before trusting the figures. */
 json_t *make_notes(const struct prediction *prediction, bool registers_given);
 /* The parameters whose made-up contents decided a branch or an address. */
@@ -19,6 +22,11 @@ json_t *list_invented(const struct kernel *kernel);
 static inline json_t *count_to_json(double count)
 {
 	return count < 0x1p62 ? json_integer((json_int_t)(count + 0.5)) : json_real(count);
+}
+
+static inline json_t *share_to_json(double share)
+{
+	return json_real(round(1000 * share) / 10);
 }
 
 void print_answer(json_t *answer, FILE *out);

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* Summed over the cores, as soctap's captures have them. */
+/* Named, and summed over the cores, as soctap's captures have them. */
 #include <string.h>
 
 #include "sim/answer/answer.h"
@@ -8,54 +8,68 @@
 #define BEAT_BYTES 16
 #define FULL_OCCUPANCY_REGISTERS 32
 
-static void put(json_t *counters, const char *name, double count)
+struct counters {
+	json_t *counts, *hardware_names;
+};
+
+static void put(struct counters counters, const char *name, const char *hardware_name, double count)
 {
-	json_object_set_new(counters, name, count_to_json(count));
+	json_object_set_new(counters.counts, name, count_to_json(count));
+	json_object_set_new(counters.hardware_names, name, json_string(hardware_name));
 }
 
-static void put_instructions(json_t *counters, const struct prediction *at, bool bifrost)
+static void put_instructions(struct counters counters, const struct prediction *at, bool bifrost)
 {
 	const struct profile *gpu = at->machine->gpu;
 	const double *on = &at->totals[TALLY_INSTRUCTIONS];
 	double units = gpu->counters_cover_one_unit ? gpu->schedulers : 1;
 
-	put(counters, "EXEC_INSTR_DIVERGED", at->totals[TALLY_DIVERGED] / units);
+	put(counters, "MaliEngDivergedInstr", "EXEC_INSTR_DIVERGED",
+	    at->totals[TALLY_DIVERGED] / units);
 	if (bifrost) {
 		/* One of its instructions has a slot for each of the two pipes. */
-		put(counters, "EXEC_INSTR_COUNT",
+		put(counters, "MaliEngInstr", "EXEC_INSTR_COUNT",
 		    MAX(on[PIPE_FMA], on[PIPE_CVT] + on[PIPE_SFU]) / units);
 		return;
 	}
-	put(counters, "EXEC_INSTR_FMA", on[PIPE_FMA] / units);
-	put(counters, "EXEC_INSTR_CVT", on[PIPE_CVT] / units);
-	put(counters, "EXEC_INSTR_SFU", on[PIPE_SFU] / units);
+	put(counters, "MaliEngFMAInstr", "EXEC_INSTR_FMA", on[PIPE_FMA] / units);
+	put(counters, "MaliEngCVTInstr", "EXEC_INSTR_CVT", on[PIPE_CVT] / units);
+	put(counters, "MaliEngSFUInstr", "EXEC_INSTR_SFU", on[PIPE_SFU] / units);
 }
 
-static void put_memory(json_t *counters, const struct prediction *at, bool bifrost)
+static void put_memory(struct counters counters, const struct prediction *at, bool bifrost)
 {
 	const struct profile *gpu = at->machine->gpu;
 	const double *totals = at->totals;
 
-	put(counters, "LS_MEM_READ_FULL", totals[TALLY_READ_FULL]);
-	put(counters, "LS_MEM_READ_SHORT", totals[TALLY_READ_SHORT]);
-	put(counters, "LS_MEM_WRITE_FULL", totals[TALLY_WRITE_FULL]);
-	put(counters, "LS_MEM_WRITE_SHORT", totals[TALLY_WRITE_SHORT]);
-	put(counters, "LS_MEM_ATOMIC", totals[TALLY_ATOMIC]);
-	put(counters, "TEX_FILT_NUM_OPERATIONS", totals[TALLY_BUSY + PIPE_TEXTURE]);
-	put(counters, "BEATS_RD_LSC",
+	put(counters, "MaliLSFullRd", "LS_MEM_READ_FULL", totals[TALLY_READ_FULL]);
+	put(counters, "MaliLSPartRd", "LS_MEM_READ_SHORT", totals[TALLY_READ_SHORT]);
+	put(counters, "MaliLSFullWr", "LS_MEM_WRITE_FULL", totals[TALLY_WRITE_FULL]);
+	put(counters, "MaliLSPartWr", "LS_MEM_WRITE_SHORT", totals[TALLY_WRITE_SHORT]);
+	put(counters, "MaliLSAtomic", "LS_MEM_ATOMIC", totals[TALLY_ATOMIC]);
+	put(counters, "MaliTexFiltIssueCy", bifrost ? "TEX_COORD_ISSUE" : "TEX_FILT_NUM_OPERATIONS",
+	    totals[TALLY_BUSY + PIPE_TEXTURE]);
+	put(counters, "MaliSCBusLSL2RdBt", "BEATS_RD_LSC",
 	    totals[TALLY_MISSES + CACHE_L1] * gpu->sector_bytes / BEAT_BYTES);
-	put(counters, "BEATS_RD_LSC_EXT", totals[TALLY_DRAM_READ_FOR + CACHE_L1] / BEAT_BYTES);
-	put(counters, "BEATS_RD_TEX",
+	put(counters, "MaliSCBusLSExtRdBt", "BEATS_RD_LSC_EXT",
+	    totals[TALLY_DRAM_READ_FOR + CACHE_L1] / BEAT_BYTES);
+	put(counters, "MaliSCBusTexL2RdBt", "BEATS_RD_TEX",
 	    totals[TALLY_MISSES + CACHE_TEXTURE] * gpu->sector_bytes / BEAT_BYTES);
-	put(counters, "BEATS_RD_TEX_EXT", totals[TALLY_DRAM_READ_FOR + CACHE_TEXTURE] / BEAT_BYTES);
-	put(counters, bifrost ? "BEATS_WR_LSC" : "BEATS_WR_LSC_WB",
-	    totals[TALLY_L2_WRITTEN] / BEAT_BYTES);
-	if (!bifrost)
-		put(counters, "BEATS_WR_LSC_OTHER", 0);
-	put(counters, "L2_READ_LOOKUP", totals[TALLY_L2_READS]);
-	put(counters, "L2_WRITE_LOOKUP", totals[TALLY_L2_WRITES]);
-	put(counters, "L2_EXT_READ_BEATS", dram_read_bytes(at) / gpu->bus_bytes);
-	put(counters, "L2_EXT_WRITE_BEATS", totals[TALLY_DRAM_WRITTEN] / gpu->bus_bytes);
+	put(counters, "MaliSCBusTexExtRdBt", "BEATS_RD_TEX_EXT",
+	    totals[TALLY_DRAM_READ_FOR + CACHE_TEXTURE] / BEAT_BYTES);
+	if (bifrost) {
+		put(counters, "MaliSCBusLSWrBt", "BEATS_WR_LSC",
+		    totals[TALLY_L2_WRITTEN] / BEAT_BYTES);
+	} else {
+		put(counters, "MaliSCBusLSWBWrBt", "BEATS_WR_LSC_WB",
+		    totals[TALLY_L2_WRITTEN] / BEAT_BYTES);
+		put(counters, "MaliSCBusLSOtherWrBt", "BEATS_WR_LSC_OTHER", 0);
+	}
+	put(counters, "MaliL2CacheRdLookup", "L2_READ_LOOKUP", totals[TALLY_L2_READS]);
+	put(counters, "MaliL2CacheWrLookup", "L2_WRITE_LOOKUP", totals[TALLY_L2_WRITES]);
+	put(counters, "MaliExtBusRdBt", "L2_EXT_READ_BEATS", dram_read_bytes(at) / gpu->bus_bytes);
+	put(counters, "MaliExtBusWrBt", "L2_EXT_WRITE_BEATS",
+	    totals[TALLY_DRAM_WRITTEN] / gpu->bus_bytes);
 }
 
 /* Groups at the edge of a grid that they do not divide have fewer. */
@@ -76,26 +90,28 @@ static double count_warps(const struct prediction *at)
 	return (double)warps;
 }
 
-json_t *predict_counters(const struct prediction *at)
+void add_counters(json_t *answer, const struct prediction *at)
 {
 	const struct profile *gpu = at->machine->gpu;
 	bool bifrost = !strcmp(gpu->counters, "bifrost");
 	double cores = (double)at->grid.group_count / (double)at->sample.share;
-	json_t *counters;
+	struct counters counters = { json_object(), json_object() };
 
+	json_object_set_new(answer, "counters", *gpu->counters ? counters.counts : json_null());
 	if (!*gpu->counters)
-		return json_null();
-	counters = json_object();
-	put(counters, strcmp(gpu->counters, "valhall-csf") != 0 ? "JS1_ACTIVE" : "ITER_COMP_ACTIVE",
-	    at->cycles);
-	put(counters, "COMPUTE_ACTIVE", at->cycles * cores);
-	put(counters, "EXEC_CORE_ACTIVE", at->cycles * cores);
-	put(counters, "COMPUTE_WARPS", count_warps(at));
+		return;
+	json_object_set_new(answer, "hardware_names", counters.hardware_names);
+	if (!strcmp(gpu->counters, "valhall-csf"))
+		put(counters, "MaliCompQueuedCy", "ITER_COMP_ACTIVE", at->cycles);
+	else
+		put(counters, "MaliNonFragQueueActiveCy", "JS1_ACTIVE", at->cycles);
+	put(counters, "MaliNonFragActiveCy", "COMPUTE_ACTIVE", at->cycles * cores);
+	put(counters, "MaliCoreActiveCy", "EXEC_CORE_ACTIVE", at->cycles * cores);
+	put(counters, "MaliNonFragWarp", "COMPUTE_WARPS", count_warps(at));
 	if (!bifrost)
-		put(counters, "WARP_REG_SIZE_64",
+		put(counters, "MaliCoreAllRegsWarp", "WARP_REG_SIZE_64",
 		    at->machine->kernel->registers > FULL_OCCUPANCY_REGISTERS ? count_warps(at) :
 										0);
 	put_instructions(counters, at, bifrost);
 	put_memory(counters, at, bifrost);
-	return counters;
 }

@@ -2,11 +2,13 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/alloc.h"
 #include "base/text.h"
 #include "base/units.h"
 #include "sim/answer/answer.h"
 
 #define LABEL "%-12s"
+#define MAX_PLAIN_US 1e12
 
 static const char *const explanations[][2] = {
 	{ "fma", "floating-point arithmetic" },
@@ -41,9 +43,27 @@ static const char *text(json_t *object, const char *key)
 	return text_for_terminal(json_string_value(json_object_get(object, key)) ?: "");
 }
 
+/* An absurd launch can take more nanoseconds than an integer holds. */
 static struct short_text time_text(json_t *object, const char *key)
 {
-	return quantity(number(object, key) / 1e6, "s");
+	double us = number(object, key);
+	struct short_text result;
+
+	if (us < MAX_PLAIN_US)
+		return duration((uint64_t)llround(us * NS_PER_US));
+	snprintf(result.text, sizeof(result.text), "%.3g s", us / 1e6);
+	return result;
+}
+
+/* "1 core", "2 cores" */
+static struct short_text counted(json_t *object, const char *key, const char *noun)
+{
+	double count = number(object, key);
+	struct short_text result;
+
+	snprintf(result.text, sizeof(result.text), "%.15g %s%s", count, noun,
+		 count == 1 ? "" : "s");
+	return result;
 }
 
 static void print_head(json_t *answer, FILE *out)
@@ -53,25 +73,25 @@ static void print_head(json_t *answer, FILE *out)
 	const char *bottleneck = text(answer, "bottleneck");
 	size_t i;
 
-	fprintf(out, LABEL "%s, in %.0f groups of ", "kernel", text(answer, "kernel"),
-		number(answer, "groups"));
+	fprintf(out, LABEL "%s, in %s of ", "kernel", text(answer, "kernel"),
+		counted(answer, "groups", "group").text);
 	json_array_foreach(json_object_get(answer, "local"), i, size)
 		fprintf(out, "%s%.0f", i ? "x" : "", json_number_value(size));
-	fprintf(out, "\n" LABEL "%s, %.0f cores at %g MHz\n", "gpu", text(profile, "name"),
-		number(profile, "cores"), number(profile, "mhz"));
-	fprintf(out, LABEL "%s, simulated (%.0f cycles), of which the launch is %s\n", "time",
-		time_text(answer, "time_us").text, number(answer, "cycles"),
+	fprintf(out, "\n" LABEL "%s, %s at %g MHz\n", "gpu", text(profile, "name"),
+		counted(profile, "cores", "core").text, number(profile, "mhz"));
+	fprintf(out, LABEL "%s, simulated (%s), of which the launch is %s\n", "time",
+		time_text(answer, "time_us").text, counted(answer, "cycles", "cycle").text,
 		time_text(answer, "launch_us").text);
 	for (i = 0; i < ARRAY_SIZE(explanations); i++) {
 		if (!strcmp(explanations[i][0], bottleneck))
 			fprintf(out, LABEL "%s: %s\n", "bottleneck", bottleneck,
 				explanations[i][1]);
 	}
-	fprintf(out,
-		LABEL "%.0f %%, limited by %s: %.0f warps a core, %.0f registers, %.0f B local\n",
+	fprintf(out, LABEL "%.0f %%, limited by %s: %s a core, %s, %s of local memory\n",
 		"occupancy", number(occupancy, "pct"), text(occupancy, "limit"),
-		number(occupancy, "warps"), number(occupancy, "registers"),
-		number(occupancy, "local_bytes"));
+		counted(occupancy, "warps", "warp").text,
+		counted(occupancy, "registers", "register").text,
+		quantity(number(occupancy, "local_bytes"), "B").text);
 }
 
 static void print_percentages(const char *label, json_t *object, double least, FILE *out)
@@ -89,26 +109,47 @@ static void print_percentages(const char *label, json_t *object, double least, F
 	fputs(count ? "\n" : "none\n", out);
 }
 
-static void print_lists(json_t *answer, FILE *out)
+static char *place_text(json_t *line)
 {
-	json_t *counters = json_object_get(answer, "counters"), *item;
-	const char *name;
-	size_t i;
-
-	json_array_foreach(json_object_get(answer, "lines"), i, item)
-		fprintf(out, "%s  %5.1f %%  %s:%.0f\n", i ? "" : "\ncostliest lines\n",
-			number(item, "pct"), text(item, "file"), number(item, "line"));
-	if (json_is_object(counters))
-		fputs("\npredicted counters\n", out);
-	json_object_foreach(counters, name, item)
-		fprintf(out, "  %-24s %14.0f\n", name, json_number_value(item));
-	fputc('\n', out);
-	json_array_foreach(json_object_get(answer, "notes"), i, item)
-		fprintf(out, "%s\n", text_for_terminal(json_string_value(item)));
+	return xasprintf("%s:%.0f", text(line, "file"), number(line, "line"));
 }
 
-static void print_trust(json_t *profile, FILE *out)
+static void print_lines(json_t *lines, FILE *out)
 {
+	size_t i, width = 0;
+	json_t *line;
+
+	json_array_foreach(lines, i, line)
+		width = MAX(width, strlen(place_text(line)));
+	json_array_foreach(lines, i, line) {
+		const char *source = text(line, "text");
+
+		fprintf(out, "%s  %5.1f %%  %-*s%s\n", i ? "" : "\ncostliest lines\n",
+			number(line, "pct"), *source ? (int)width + 2 : 0, place_text(line),
+			source);
+	}
+}
+
+static void print_counters(json_t *counters, json_t *hardware_names, FILE *out)
+{
+	const char *name;
+	json_t *count;
+
+	if (json_is_object(counters))
+		fputs("\npredicted counters\n", out);
+	json_object_foreach(counters, name, count)
+		fprintf(out, "  %-25s %-23s %14.15g\n", name, text(hardware_names, name),
+			json_number_value(count));
+}
+
+static void print_trust(json_t *answer, FILE *out)
+{
+	json_t *profile = json_object_get(answer, "profile"), *note;
+	size_t i;
+
+	fputc('\n', out);
+	json_array_foreach(json_object_get(answer, "notes"), i, note)
+		fprintf(out, "%s\n", text_for_terminal(json_string_value(note)));
 	fprintf(out,
 		"Of the profile's values, %.0f are published, %.0f measured and %.0f guessed.\nIt has been checked against %s.\n",
 		number(profile, "published"), number(profile, "measured"),
@@ -128,8 +169,10 @@ void print_answer(json_t *answer, FILE *out)
 	fprintf(out, LABEL "%s read, %s written\n", "DRAM",
 		quantity(number(bytes, "dram_read"), "B").text,
 		quantity(number(bytes, "dram_write"), "B").text);
-	print_lists(answer, out);
-	print_trust(json_object_get(answer, "profile"), out);
+	print_lines(json_object_get(answer, "lines"), out);
+	print_counters(json_object_get(answer, "counters"),
+		       json_object_get(answer, "hardware_names"), out);
+	print_trust(answer, out);
 }
 
 void print_sweep(json_t *sweep, FILE *out)
@@ -150,8 +193,5 @@ void print_sweep(json_t *sweep, FILE *out)
 				number(json_object_get(row, "occupancy"), "pct"),
 				text(row, "bottleneck"), text(row, "variant"));
 	}
-	fputc('\n', out);
-	json_array_foreach(json_object_get(best, "notes"), i, row)
-		fprintf(out, "%s\n", text_for_terminal(json_string_value(row)));
-	print_trust(json_object_get(best, "profile"), out);
+	print_trust(best, out);
 }

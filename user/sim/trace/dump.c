@@ -12,7 +12,7 @@ static void dump_access(const struct group_trace *trace, const struct machine *m
 
 	for (uint32_t i = 0; i < access->touch_count; i++)
 		sectors += count_sectors(trace->touches[access->first_touch + i].sectors);
-	fprintf(out, "    v%u %s, line %u: %u lines, %u sectors, %u cycles\n", id,
+	fprintf(out, "    v%u %s at line %u: cache lines %u, sectors %u, cycles %u\n", id,
 		value->op == OP_ATOMIC ? "atomic" :
 		has_effect(value)      ? "write" :
 					 "read",
