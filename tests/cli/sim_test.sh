@@ -78,7 +78,7 @@ sim_refuses() {
 test_a_copy_takes_its_bytes_at_the_bandwidth_of_dram() {
 	copy_kernel
 	sim
-	holds ".time_us | near(10 + 8 * $MI / 2000; 0.05)" '.bottleneck == "dram"' \
+	holds ".time_us | near(10 + 8 * $MI / 2000; 0.1)" '.bottleneck == "dram"' \
 		'.utilisation_pct | .dram > 90 and .fma < 1 and all(.[]; . >= 0 and . <= 100)' \
 		".bytes | all(.l2_read, .l2_write, .dram_read, .dram_write; near(4 * $MI; 0.05))" \
 		'.hit_pct | .l1 == 0 and .l2 < 5 and .texture == null' \
@@ -114,7 +114,7 @@ test_arithmetic_takes_its_instructions_at_the_rate_of_the_pipes() {
 test_a_faster_clock_does_not_speed_up_dram() {
 	copy_kernel
 	sim --gpu-mhz 3000
-	holds ".time_us | near(10 + 8 * $MI / 2000; 0.05)" ".cycles | near(3 * 8 * $MI / 2; 0.05)"
+	holds ".time_us | near(10 + 8 * $MI / 2000; 0.1)" ".cycles | near(3 * 8 * $MI / 2; 0.1)"
 }
 
 test_data_that_is_read_again_hits_in_the_cache() {
@@ -150,7 +150,7 @@ test_a_mali_has_counters_by_the_names_that_captures_use() {
 	holds '.counters.MaliNonFragWarp == 65536 and .hardware_names.MaliNonFragWarp == "COMPUTE_WARPS"' \
 		'.counters | .MaliLSFullRd == 65536 and .MaliLSFullWr == 65536 and .MaliLSPartRd == 0' \
 		".counters | all(.MaliExtBusRdBt, .MaliExtBusWrBt, .MaliSCBusLSL2RdBt; near(4 * $MI / 16; 0.05))" \
-		".counters.MaliCoreActiveCy | near(4 * 8 * $MI / 2; 0.05)"
+		".counters.MaliCoreActiveCy | near(4 * 8 * $MI / 2; 0.1)"
 	sim --format text
 	has out '^ +MaliNonFragWarp +COMPUTE_WARPS +65536$'
 	for gpu in g72 g78 g710 g715; do

@@ -8,18 +8,11 @@ static struct prediction prediction;
 
 static double cycles_of(void (*sketch)(unsigned int length), unsigned int length)
 {
-	static struct machine machine;
-
 	kernel = kernel_new();
 	kernel->manifest = &launch;
 	current = new_block();
 	sketch(length);
-	analyse(kernel, &gpu, 0);
-	machine = assemble(kernel, &gpu);
-	prediction = (struct prediction){ .machine = &machine };
-	assert_int_equal(grid_plan(&prediction.grid, kernel, &gpu), 0);
-	assert_int_equal(take_sample(&prediction.sample, &machine, &prediction.grid, false), 0);
-	predict(&prediction);
+	predict_sketch(&prediction);
 	return prediction.cycles;
 }
 

@@ -254,3 +254,15 @@ void end_loop(struct counted loop, unsigned int relation, uint32_t bound)
 {
 	end_loop_while(loop, compare(loop.next, relation, bound));
 }
+
+void predict_sketch(struct prediction *prediction)
+{
+	static struct machine machine;
+
+	analyse(kernel, &gpu, 0);
+	machine = assemble(kernel, &gpu);
+	*prediction = (struct prediction){ .machine = &machine };
+	assert_int_equal(grid_plan(&prediction->grid, kernel, &gpu), 0);
+	assert_int_equal(take_sample(&prediction->sample, &machine, &prediction->grid, false), 0);
+	predict(prediction);
+}

@@ -63,6 +63,9 @@ void end_loop(struct counted loop, unsigned int relation, uint32_t bound);
 /* Ends it on any condition, which keeps it going while it is true. */
 void end_loop_while(struct counted loop, uint32_t condition);
 
+/* Runs every pass on the finished sketch. */
+void predict_sketch(struct prediction *prediction);
+
 /* Good until the next value is added. */
 static inline struct value *at(uint32_t id)
 {
