@@ -48,8 +48,9 @@ static void put_line_marker(FILE *out, const char *path)
 /* One manifest should run everywhere, and a driver refuses another vendor's options. */
 static bool is_foreign(const struct runner *runner, const char *option)
 {
-	return (text_starts_with(option, "-cl-nv-") && !strstr(runner->extensions, "cl_nv_")) ||
-	       (text_starts_with(option, "-cl-arm-") && !strstr(runner->extensions, "cl_arm_"));
+	const char *vendor = option_vendor(option);
+
+	return vendor && !strstr(runner->extensions, vendor);
 }
 
 static void put_request(FILE *out, const struct runner *runner, const struct manifest *manifest,

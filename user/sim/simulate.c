@@ -7,7 +7,8 @@
 
 static struct kernel *build(struct manifest *manifest, const struct settings *settings)
 {
-	LLVMModuleRef module = compile(manifest, settings->gpu.has_fp64);
+	LLVMModuleRef module = compile(manifest,
+				       settings->gpu.has_fp64 ? WITH_DOUBLES : WITHOUT_DOUBLES);
 	LLVMValueRef function = module ? find_kernel(module, manifest->kernel) : NULL;
 	struct kernel *kernel;
 

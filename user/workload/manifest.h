@@ -63,7 +63,7 @@ struct manifest {
 	char *kernel;
 	/*
 	 * Build options, one word each, all from the allowed list: "-DNAME=VALUE",
-	 * "-UNAME", "-I/absolute/folder", "-cl-...", "-w" and "-Werror".
+	 * "-UNAME", "-I/absolute/folder", "-cl-...", "-w", "-Werror" and vendors' own.
 	 */
 	char **options;
 	size_t option_count;
@@ -81,6 +81,8 @@ void manifest_free(struct manifest *manifest);
 
 /* Checks and appends the build options in @text. Folders are relative to @folder. */
 int manifest_add_options(struct manifest *manifest, const char *text, const char *folder);
+/* For an option that only one vendor's driver takes, how its extensions begin: "cl_arm_". */
+const char *option_vendor(const char *option);
 /* Whether the options allow a global size that is not a multiple of the local size. */
 bool manifest_allows_partial_groups(const struct manifest *manifest);
 

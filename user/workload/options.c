@@ -39,6 +39,16 @@ static const char *const plain_options[] = {
 	"-cl-unsafe-math-optimizations",
 };
 
+/* How each begins, and how the names of its vendor's extensions do. */
+static const char *const vendor_options[][2] = {
+	{ "-cl-nv-", "cl_nv_" },
+	{ "-cl-arm-", "cl_arm_" },
+	{ "-fregister-allocation=", "cl_arm_" },
+	{ "-cl-qcom-", "cl_qcom_" },
+	{ "-qcom-accelerate-16-bit", "cl_qcom_" },
+	{ "-cl-intel-", "cl_intel_" },
+};
+
 /*
  * Takes the next word from *@text into @word as a shell would, but expands nothing.
  * Returns 1, or 0 at the end.
@@ -66,14 +76,22 @@ static int next_word(const char **text, char *word)
 	return quote ? fail("a %c is not closed", quote) : 1;
 }
 
+const char *option_vendor(const char *option)
+{
+	for (size_t i = 0; i < ARRAY_SIZE(vendor_options); i++) {
+		if (text_starts_with(option, vendor_options[i][0]))
+			return vendor_options[i][1];
+	}
+	return NULL;
+}
+
 static bool is_plain_option(const char *word)
 {
 	for (size_t i = 0; i < ARRAY_SIZE(plain_options); i++) {
 		if (!strcmp(word, plain_options[i]))
 			return true;
 	}
-	return (text_starts_with(word, "-cl-nv-") || text_starts_with(word, "-cl-arm-")) &&
-	       !word[strspn(word, LETTERS_AND_DIGITS "-_=")];
+	return option_vendor(word) && !word[strspn(word, LETTERS_AND_DIGITS "-_=")];
 }
 
 static int check_operand(char flag, const char *operand)
@@ -153,7 +171,7 @@ int manifest_add_options(struct manifest *manifest, const char *text, const char
 
 bool manifest_allows_partial_groups(const struct manifest *manifest)
 {
-	bool allowed = false;
+	bool by_version = false, by_extension = false;
 
 	for (size_t i = 0; i < manifest->option_count; i++) {
 		const char *option = manifest->options[i];
@@ -161,7 +179,8 @@ bool manifest_allows_partial_groups(const struct manifest *manifest)
 		if (!strcmp(option, "-cl-uniform-work-group-size"))
 			return false;
 		if (text_starts_with(option, "-cl-std="))
-			allowed = !text_starts_with(option, "-cl-std=CL1");
+			by_version = !text_starts_with(option, "-cl-std=CL1");
+		by_extension |= !strcmp(option, "-cl-arm-non-uniform-work-group-size");
 	}
-	return allowed;
+	return by_version || by_extension;
 }

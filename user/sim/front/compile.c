@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 #include <errno.h>
+#include <libgen.h>
 #include <llvm-c/BitReader.h>
 #include <signal.h>
 #include <stdio.h>
@@ -51,7 +52,13 @@ static const char *const fixed_arguments[] = {
 	"-discard-value-names",
 	"-ferror-limit",
 	"10",
+	/* Drivers are built on older compilers, which let these pass. */
 	"-Wno-error=incompatible-pointer-types",
+	"-Wno-error=implicit-int",
+	"-Wno-error=int-conversion",
+	"-fgnu-keywords",
+	/* Clang knows no vendor's extensions, and -Werror must not fail on their pragmas. */
+	"-Wno-ignored-pragmas",
 	"-emit-llvm-bc",
 	"-o",
 	"-",
@@ -60,12 +67,20 @@ static const char *const fixed_arguments[] = {
 	"-U__CUDA_ARCH__",
 };
 
+static bool is_for_clang(const char *option)
+{
+	if (!text_starts_with(option, "-cl-"))
+		return !option_vendor(option);
+	return text_starts_with(option, "-cl-std=") || text_in_list(clang_knows, option);
+}
+
 static const char **clang_arguments(const struct manifest *manifest, bool has_fp64,
 				    const char *prelude_path)
 {
-	const char **argv = xcalloc(ARRAY_SIZE(fixed_arguments) + manifest->option_count + 8,
+	const char **argv = xcalloc(ARRAY_SIZE(fixed_arguments) + manifest->option_count + 16,
 				    sizeof(*argv));
 	const char **next = mempcpy(argv, fixed_arguments, sizeof(fixed_arguments));
+	bool needs_warnings = false;
 
 	*next++ = "-cl-ext=+all,-cl_amd_media_ops,-cl_amd_media_ops2,-cl_intel_subgroups";
 	if (!has_fp64)
@@ -73,12 +88,15 @@ static const char **clang_arguments(const struct manifest *manifest, bool has_fp
 	*next++ = "-include";
 	*next++ = prelude_path;
 	for (size_t i = 0; i < manifest->option_count; i++) {
-		const char *option = manifest->options[i];
-
-		if (!text_starts_with(option, "-cl-") || text_starts_with(option, "-cl-std=") ||
-		    text_in_list(clang_knows, option))
-			*next++ = option;
+		if (is_for_clang(manifest->options[i]))
+			*next++ = manifest->options[i];
+		needs_warnings |= !strcmp(manifest->options[i], "-Werror");
 	}
+	/* A library of macros can warn for pages before its first error. */
+	if (!needs_warnings)
+		*next++ = "-w";
+	*next++ = "-I";
+	*next++ = dirname(xstrdup(manifest->source));
 	*next = manifest->source;
 	return argv;
 }
@@ -116,9 +134,10 @@ static void show_messages(int messages)
 	fclose(in);
 }
 
-static int run_clang(const struct manifest *manifest, bool has_fp64, int output)
+/* Gives its exit status, or -1. */
+static int run_clang(const struct manifest *manifest, bool has_fp64, int output, int messages)
 {
-	int header = memfd_create("prelude", 0), messages = memfd_create("messages", 0);
+	int header = memfd_create("prelude", 0);
 	char *header_path = xasprintf("/proc/self/fd/%d", header);
 	const char **argv = clang_arguments(manifest, has_fp64, header_path);
 	int status = -1;
@@ -132,6 +151,23 @@ static int run_clang(const struct manifest *manifest, bool has_fp64, int output)
 		status = child_wait(pid);
 	free(argv);
 	free(header_path);
+	close(header);
+	return status;
+}
+
+static int make_bitcode(const struct manifest *manifest, enum doubles doubles, int output)
+{
+	int messages = memfd_create("messages", 0);
+	int status = run_clang(manifest, doubles != WITHOUT_DOUBLES, output, messages);
+
+	/* Where there is no double, 0.5 is a float, and a source may depend on that. */
+	if (status == EXIT_FAILURE && doubles == EITHER_WAY) {
+		int unread = memfd_create("messages", 0);
+
+		if (!run_clang(manifest, false, output, unread))
+			status = 0;
+		close(unread);
+	}
 	if (status < 0 || status == EXEC_FAILED)
 		return fail("cannot run %s; install it, as make deps does", CLANG);
 	if (status == 128 + SIGALRM)
@@ -139,7 +175,6 @@ static int run_clang(const struct manifest *manifest, bool has_fp64, int output)
 			    manifest->source);
 	if (status)
 		show_messages(messages);
-	close(header);
 	close(messages);
 	return status ? fail("%s does not compile", manifest->source) : 0;
 }
@@ -149,14 +184,14 @@ static void ignore_remark(__maybe_unused LLVMDiagnosticInfoRef info, __maybe_unu
 {
 }
 
-LLVMModuleRef compile(const struct manifest *manifest, bool has_fp64)
+LLVMModuleRef compile(const struct manifest *manifest, enum doubles doubles)
 {
 	int output = memfd_create("bitcode", 0);
 	LLVMModuleRef module = NULL;
 	LLVMMemoryBufferRef bitcode;
 	char path[32], *message;
 
-	if (run_clang(manifest, has_fp64, output))
+	if (make_bitcode(manifest, doubles, output))
 		return NULL;
 	snprintf(path, sizeof(path), "/proc/self/fd/%d", output);
 	LLVMContextSetDiagnosticHandler(LLVMGetGlobalContext(), ignore_remark, NULL);

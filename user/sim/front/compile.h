@@ -26,8 +26,14 @@ enum address_space {
 	for (LLVMValueRef function = LLVMGetFirstFunction(module); function; \
 	     (function) = LLVMGetNextFunction(function))
 
+enum doubles {
+	WITHOUT_DOUBLES,
+	WITH_DOUBLES,
+	EITHER_WAY, /* when the GPU is not known */
+};
+
 /* Runs clang, and shows its messages if it fails. */
-LLVMModuleRef compile(const struct manifest *manifest, bool has_fp64);
+LLVMModuleRef compile(const struct manifest *manifest, enum doubles doubles);
 /* With no @name, the only one. */
 LLVMValueRef find_kernel(LLVMModuleRef module, const char *name);
 /* Leaves @kernel as the one function, with simple loops in closed form. */
@@ -55,8 +61,18 @@ static inline LLVMTypeRef element_of(LLVMTypeRef type)
 	return is_vector(type) ? LLVMGetElementType(type) : type;
 }
 
+/* An integer of more than 64 bits is handled as a vector of limbs, the lowest first. */
+#define LIMB_BITS 32
+
+static inline bool is_wide(LLVMTypeRef type)
+{
+	return LLVMGetTypeKind(type) == LLVMIntegerTypeKind && LLVMGetIntTypeWidth(type) > 64;
+}
+
 static inline unsigned int width_of(LLVMTypeRef type)
 {
+	if (is_wide(type))
+		return howmany(LLVMGetIntTypeWidth(type), LIMB_BITS);
 	return is_vector(type) ? LLVMGetVectorSize(type) : 1;
 }
 
@@ -72,7 +88,7 @@ static inline unsigned int bits_of(LLVMTypeRef type)
 {
 	switch (LLVMGetTypeKind(element_of(type))) {
 	case LLVMIntegerTypeKind:
-		return LLVMGetIntTypeWidth(element_of(type));
+		return is_wide(type) ? LIMB_BITS : LLVMGetIntTypeWidth(element_of(type));
 	case LLVMHalfTypeKind:
 		return 16;
 	case LLVMFloatTypeKind:

@@ -162,7 +162,7 @@ int write_manifest(const char *source, const char *name, const char *options, FI
 		return fail("cannot read %s: %s", source, strerror(errno));
 	if (options && manifest_add_options(&manifest, options, "."))
 		return fail_within("--options: ");
-	module = compile(&manifest, true);
+	module = compile(&manifest, EITHER_WAY);
 	kernel = module ? find_kernel(module, name) : NULL;
 	if (!kernel)
 		return -1;

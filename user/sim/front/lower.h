@@ -44,6 +44,7 @@ uint32_t emit(struct lowering *at, struct value value);
 /* With the type of @a. */
 uint32_t emit_binary(struct lowering *at, enum opcode op, uint32_t a, uint32_t b);
 uint32_t emit_compare(struct lowering *at, unsigned int relation, uint32_t a, uint32_t b);
+uint32_t emit_select(struct lowering *at, uint32_t condition, uint32_t then, uint32_t otherwise);
 uint32_t emit_cast(struct lowering *at, enum opcode op, unsigned int bits, uint32_t a);
 uint32_t emit_offset(struct lowering *at, uint32_t address, int64_t offset);
 /* Adds the region, and gives its address. */
@@ -56,7 +57,10 @@ bool shares_instruction(const struct lowering *at, LLVMTypeRef type, unsigned in
 void bind_arguments(struct lowering *at, LLVMValueRef function, const struct manifest *manifest);
 /* An instruction, or a constant expression. */
 void lower_operation(struct lowering *at, LLVMValueRef user, LLVMOpcode opcode, uint32_t *out);
-uint32_t lower_variable(struct lowering *at, LLVMValueRef variable);
+void lower_wide_constant(struct lowering *at, LLVMValueRef constant, uint32_t *out);
+/* @operation as it would be on narrower integers. False if it can be done limb by limb. */
+bool lower_wide(struct lowering *at, LLVMValueRef user, struct value operation, uint32_t *out);
+void lower_variable(struct lowering *at, LLVMValueRef variable, uint32_t *out);
 uint32_t lower_slot(struct lowering *at, LLVMValueRef slot);
 uint32_t lower_address(struct lowering *at, LLVMValueRef user);
 void lower_load(struct lowering *at, LLVMValueRef load, uint32_t *out);

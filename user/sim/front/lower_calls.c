@@ -52,6 +52,8 @@ static bool emit_each(struct lowering *at, const struct call *call, struct value
 
 	if (value.arg_count > call->arg_count)
 		return false;
+	if (lower_wide(at, call->instruction, value, call->out))
+		return true;
 	value.args = args;
 	for (unsigned int i = 0; i < width_of(call->type); i++) {
 		for (unsigned int which = 0; which < value.arg_count; which++)

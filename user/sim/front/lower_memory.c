@@ -14,7 +14,7 @@
 static void write_initial(struct lowering *at, LLVMValueRef constant, uint8_t *to)
 {
 	LLVMTypeRef type = LLVMTypeOf(constant);
-	uint32_t id;
+	size_t bytes = howmany(bits_of(type), 8);
 
 	if (LLVMIsNull(constant) || LLVMIsUndef(constant))
 		return;
@@ -24,11 +24,14 @@ static void write_initial(struct lowering *at, LLVMValueRef constant, uint8_t *t
 				      to + member_offset(at, type, i));
 		return;
 	}
-	id = *parts_of(at, constant);
-	memcpy(to, &value_at(at, id)->imm, howmany(value_at(at, id)->bits, 8));
+	for (unsigned int i = 0; i < width_of(type); i++) {
+		uint32_t id = parts_of(at, constant)[i];
+
+		memcpy(to + i * bytes, &value_at(at, id)->imm, bytes);
+	}
 }
 
-uint32_t lower_variable(struct lowering *at, LLVMValueRef variable)
+void lower_variable(struct lowering *at, LLVMValueRef variable, uint32_t *out)
 {
 	unsigned int space = LLVMGetPointerAddressSpace(LLVMTypeOf(variable));
 	/* Clang puts the function's name in front of that of a variable within it. */
@@ -50,9 +53,11 @@ uint32_t lower_variable(struct lowering *at, LLVMValueRef variable)
 		       MAX_VARIABLE_BYTES);
 	} else if (region.space != SPACE_LOCAL) {
 		region.initial = xcalloc(region.bytes + 1, 1);
-		write_initial(at, LLVMGetInitializer(variable), region.initial);
 	}
-	return emit_region(at, region);
+	/* The address comes first, since the contents may hold it. */
+	*out = emit_region(at, region);
+	if (region.initial)
+		write_initial(at, LLVMGetInitializer(variable), region.initial);
 }
 
 uint32_t lower_slot(struct lowering *at, LLVMValueRef slot)
@@ -139,7 +144,7 @@ static bool fold_load(struct lowering *at, struct location from, LLVMTypeRef typ
 	const struct value *address = value_at(at, from.address);
 	const struct region *region = &at->kernel->regions[address->root];
 	uint64_t offset = address->imm - region_address(address->root) + from.offset;
-	size_t bytes = bits_of(type) / 8;
+	size_t bytes = howmany(bits_of(type), 8);
 
 	if (region->space != SPACE_CONSTANT || offset > region->bytes ||
 	    offset + bytes * width_of(type) > region->bytes || !region->initial)

@@ -5,8 +5,6 @@
 #include "sim/functions.h"
 #include "sim/front/lower.h"
 
-#define WIDEST_INTEGER 66
-
 static const uint8_t elementwise[] = {
 	[LLVMAdd] = OP_ADD,	  [LLVMSub] = OP_SUB,	    [LLVMMul] = OP_MUL,
 	[LLVMUDiv] = OP_UDIV,	  [LLVMSDiv] = OP_SDIV,	    [LLVMURem] = OP_UREM,
@@ -55,9 +53,18 @@ static void lower_elementwise(struct lowering *at, LLVMValueRef user, enum opcod
 	LLVMTypeRef type = LLVMTypeOf(user);
 	/* A comparison of narrow vectors works on as many at once as their sum does. */
 	LLVMTypeRef work = bits_of(type) == 1 ? operand_type(user, 0) : type;
+	struct value like = typed(op, type);
 
+	if (op == OP_ICMP)
+		like.variant = integer_relations[LLVMGetICmpPredicate(user)];
+	else if (op == OP_FCMP)
+		like.variant = LLVMGetFCmpPredicate(user);
+	else if (op == OP_MATH)
+		like.variant = function_find("fmod");
+	if (lower_wide(at, user, like, out))
+		return;
 	for (unsigned int i = 0; i < scalar_count(type); i++) {
-		struct value value = typed(op, type);
+		struct value value = like;
 		uint32_t args[3] = { 0 };
 
 		value.args = args;
@@ -66,13 +73,7 @@ static void lower_elementwise(struct lowering *at, LLVMValueRef user, enum opcod
 			args[which] = is_aggregate(operand_type(user, which)) ?
 					      parts_of(at, LLVMGetOperand(user, which))[i] :
 					      operand(at, user, which, i);
-		if (op == OP_ICMP)
-			value.variant = integer_relations[LLVMGetICmpPredicate(user)];
-		else if (op == OP_FCMP)
-			value.variant = LLVMGetFCmpPredicate(user);
-		else if (op == OP_MATH)
-			value.variant = function_find("fmod");
-		else if (op == OP_SELECT && value.bits == 1)
+		if (op == OP_SELECT && value.bits == 1)
 			simplify_select(at, &value);
 		at->packed = shares_instruction(at, work, i);
 		out[i] = emit(at, value);
@@ -84,7 +85,8 @@ static void lower_reinterpretation(struct lowering *at, LLVMValueRef user, uint3
 	unsigned int from = bits_of(operand_type(user, 0)), to = bits_of(LLVMTypeOf(user));
 	const uint32_t *source = parts_of(at, LLVMGetOperand(user, 0));
 
-	if (from % to && to % from) {
+	if ((from % to && to % from) || to / from > MAX_ELEMENTS ||
+	    from * width_of(operand_type(user, 0)) != to * width_of(LLVMTypeOf(user))) {
 		refuse(at, "reinterpreting %u-bit as %u-bit elements is not supported", from, to);
 		return;
 	}
@@ -105,16 +107,14 @@ static void lower_reinterpretation(struct lowering *at, LLVMValueRef user, uint3
 static uint32_t choose(struct lowering *at, uint32_t index, unsigned int when, uint32_t then,
 		       uint32_t otherwise)
 {
-	struct value select = { .op = OP_SELECT,
-				.bits = value_at(at, then)->bits,
-				.real = value_at(at, then)->real,
-				ARGS(0, then, otherwise) };
+	struct value known = *value_at(at, index);
 
-	if (value_at(at, index)->op == OP_CONST)
-		return value_at(at, index)->imm == when ? then : otherwise;
-	select.args[0] = emit_compare(at, EQUAL, index,
-				      kernel_constant(at->kernel, value_at(at, index)->bits, when));
-	return emit(at, select);
+	if (known.op == OP_CONST)
+		return known.imm == when ? then : otherwise;
+	return emit_select(at,
+			   emit_compare(at, EQUAL, index,
+					kernel_constant(at->kernel, known.bits, when)),
+			   then, otherwise);
 }
 
 static void lower_element(struct lowering *at, LLVMValueRef user, bool inserts, uint32_t *out)
@@ -169,8 +169,9 @@ static void refuse_instruction(struct lowering *at, LLVMValueRef user)
 
 void lower_operation(struct lowering *at, LLVMValueRef user, LLVMOpcode opcode, uint32_t *out)
 {
-	if (bits_of(LLVMTypeOf(user)) > WIDEST_INTEGER) {
-		refuse(at, "%u-bit integers are not supported", bits_of(LLVMTypeOf(user)));
+	if (bits_of(LLVMTypeOf(user)) > 64) {
+		refuse(at, "vectors of %u-bit integers are not supported",
+		       bits_of(LLVMTypeOf(user)));
 		return;
 	}
 	switch (opcode) {

@@ -70,10 +70,8 @@ static uint32_t lower_scalar_constant(struct lowering *at, LLVMValueRef constant
 	struct value value = typed(OP_CONST, LLVMTypeOf(constant));
 	LLVMBool inexact;
 
-	if (LLVMIsAConstantInt(constant) && bits_of(LLVMTypeOf(constant)) <= 64)
+	if (LLVMIsAConstantInt(constant))
 		value.imm = (int64_t)LLVMConstIntGetZExtValue(constant);
-	else if (LLVMIsAConstantInt(constant))
-		value.imm = LLVMConstIntGetSExtValue(LLVMConstTrunc(constant, LLVMInt64Type()));
 	else if (LLVMIsAConstantFP(constant))
 		value.imm = (int64_t)real_to_bits(real_type(value.bits),
 						  LLVMConstRealGetDouble(constant, &inexact));
@@ -87,7 +85,7 @@ static void lower_constant(struct lowering *at, LLVMValueRef constant, uint32_t 
 	LLVMTypeRef type = LLVMTypeOf(constant);
 
 	if (LLVMIsAGlobalVariable(constant)) {
-		*out = lower_variable(at, constant);
+		lower_variable(at, constant, out);
 	} else if (LLVMIsAConstantExpr(constant)) {
 		lower_operation(at, constant, LLVMGetConstOpcode(constant), out);
 		/* If it did not fold, it is in a block that its next user may not come after. */
@@ -100,6 +98,8 @@ static void lower_constant(struct lowering *at, LLVMValueRef constant, uint32_t 
 			out = mempcpy(out, parts_of(at, LLVMGetAggregateElement(constant, i)),
 				      count * sizeof(*out));
 		}
+	} else if (is_wide(type)) {
+		lower_wide_constant(at, constant, out);
 	} else {
 		*out = lower_scalar_constant(at, constant);
 	}
@@ -123,10 +123,9 @@ uint32_t operand(struct lowering *at, LLVMValueRef user, unsigned int which, uns
 	return parts_of(at, value)[index < width_of(LLVMTypeOf(value)) ? index : 0];
 }
 
-/* LLVM adds a bit to sums that it puts in closed form; a kernel's own numbers never need it. */
 struct value typed(enum opcode op, LLVMTypeRef like)
 {
-	return (struct value){ .op = op, .bits = MIN(bits_of(like), 64U), .real = is_real(like) };
+	return (struct value){ .op = op, .bits = bits_of(like), .real = is_real(like) };
 }
 
 bool shares_instruction(const struct lowering *at, LLVMTypeRef type, unsigned int index)
@@ -159,6 +158,16 @@ uint32_t emit_compare(struct lowering *at, unsigned int relation, uint32_t a, ui
 {
 	return emit(at,
 		    (struct value){ .op = OP_ICMP, .bits = 1, .variant = relation, ARGS(a, b) });
+}
+
+uint32_t emit_select(struct lowering *at, uint32_t condition, uint32_t then, uint32_t otherwise)
+{
+	const struct value *like = value_at(at, then);
+
+	return emit(at, (struct value){ .op = OP_SELECT,
+					.bits = like->bits,
+					.real = like->real,
+					ARGS(condition, then, otherwise) });
 }
 
 uint32_t emit_cast(struct lowering *at, enum opcode op, unsigned int bits, uint32_t a)

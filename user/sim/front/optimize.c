@@ -44,9 +44,10 @@ static LLVMTargetMachineRef target_machine(LLVMModuleRef module, const struct pr
 	LLVMInitializeNVPTXTargetMC();
 	if (LLVMGetTargetFromTriple(LLVMGetTarget(module), &target, &message))
 		return NULL;
+	/* In a smaller model, tables of pointers become 32-bit offsets, which span no regions. */
 	machine = LLVMCreateTargetMachine(target, LLVMGetTarget(module), "sm_90", "+ptx80",
 					  LLVMCodeGenLevelDefault, LLVMRelocDefault,
-					  LLVMCodeModelDefault);
+					  LLVMCodeModelLarge);
 	return machine;
 }
 
