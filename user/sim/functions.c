@@ -25,6 +25,8 @@ OF_ONE(acos_pi, acos(x) / M_PI)
 OF_ONE(atan_pi, atan(x) / M_PI)
 OF_ONE(exponent, x != 0 ? logb(x) + 1 : 0)
 OF_ONE(mantissa, x / exp2(exponent(x)))
+OF_ONE(gamma_sign, x < 0 && fmod(floor(x), 2) != 0 ? -1 : 1)
+OF_TWO(low_quotient, fmod(rint(x / y), 128))
 OF_TWO(atan2_pi, atan2(x, y) / M_PI)
 OF_TWO(quotient, x / y)
 OF_TWO(scaled, exp2(y) * x)
@@ -55,7 +57,7 @@ const struct function functions[] = {
 	{ "divide", NULL, quotient, COST_FDIV, 1 },
 	{ "fmod", NULL, fmod, COST_FDIV, 3 },
 	{ "remainder", NULL, remainder, COST_FDIV, 4 },
-	{ "remquo", NULL, remainder, COST_FDIV, 4 },
+	{ "soctap_quotient", NULL, low_quotient, COST_ADD, 2 },
 	{ "sqrt", sqrt, NULL, COST_NATIVE, 1 },
 	{ "rsqrt", reciprocal_root, NULL, COST_NATIVE, 1 },
 	{ "soctap_scaled_sqrt", sqrt, NULL, COST_LOG, 1 },
@@ -100,7 +102,7 @@ const struct function functions[] = {
 	{ "rootn", NULL, root, COST_POW, 1 },
 	{ "tgamma", tgamma, NULL, COST_POW, 1 },
 	{ "lgamma", lgamma, NULL, COST_POW, 1 },
-	{ "lgamma_r", lgamma, NULL, COST_POW, 1 },
+	{ "soctap_gamma_sign", gamma_sign, NULL, COST_COMPARE, 3 },
 };
 
 int function_find(const char *name)

@@ -29,6 +29,7 @@
 	X(FIELD) /* the bits from imm up */ \
 	X(FADD) X(FSUB) X(FMUL) X(FDIV) X(FMA) X(FNEG) X(FABS) X(FRESIZE) X(FTOS) X(FTOU) \
 	X(STOF) X(UTOF) X(MATH) X(IMAGE_SIZE) X(SHUFFLE) X(COLLECT) \
+	X(IN_SPACE) /* the pointer if it is into the space in variant, or else null */ \
 	X(PART) /* element imm of a load or an image read */ \
 	X(LOAD) X(STORE) X(ATOMIC) X(IMAGE_READ) X(IMAGE_WRITE) X(BARRIER)
 /* clang-format on */

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "base/alloc.h"
+#include "base/text.h"
 #include "sim/front/builtins.h"
 
 #define MAX_VECTOR_WIDTH 16
@@ -51,6 +52,38 @@ LLVMValueRef build_intrinsic(struct body *body, const char *name, LLVMValueRef a
 					     LLVMLookupIntrinsicID(name, strlen(name)), &type, 1);
 	return LLVMBuildCall2(body->to, LLVMGlobalGetValueType(callee), callee, args, 1 + !!b + !!c,
 			      "");
+}
+
+struct counted_loop begin_loop(struct body *body, LLVMValueRef first, LLVMValueRef end)
+{
+	LLVMBasicBlockRef before = LLVMGetInsertBlock(body->to);
+	LLVMBasicBlockRef inside = LLVMAppendBasicBlock(body->function, "");
+	struct counted_loop loop = { .header = LLVMAppendBasicBlock(body->function, ""),
+				     .after = LLVMAppendBasicBlock(body->function, "") };
+
+	LLVMBuildBr(body->to, loop.header);
+	LLVMPositionBuilderAtEnd(body->to, loop.header);
+	loop.counter = LLVMBuildPhi(body->to, LLVMInt32Type(), "");
+	LLVMAddIncoming(loop.counter, &first, &before, 1);
+	LLVMBuildCondBr(body->to, LLVMBuildICmp(body->to, LLVMIntSLT, loop.counter, end, ""),
+			inside, loop.after);
+	LLVMPositionBuilderAtEnd(body->to, inside);
+	return loop;
+}
+
+void end_loop(struct body *body, const struct counted_loop *loop, LLVMValueRef step)
+{
+	LLVMValueRef next = LLVMBuildNSWAdd(body->to, loop->counter, step, "");
+	LLVMBasicBlockRef latch = LLVMGetInsertBlock(body->to);
+
+	LLVMAddIncoming(loop->counter, &next, &latch, 1);
+	LLVMBuildBr(body->to, loop->header);
+	LLVMPositionBuilderAtEnd(body->to, loop->after);
+}
+
+LLVMValueRef element_at(struct body *body, LLVMTypeRef type, LLVMValueRef array, LLVMValueRef index)
+{
+	return LLVMBuildGEP2(body->to, type, array, &index, 1, "");
 }
 
 static void mark_pure(LLVMValueRef function)
@@ -116,6 +149,36 @@ static void define_builtin(LLVMValueRef function, LLVMBuilderRef builder, const 
 		LLVMBuildRet(builder, result);
 }
 
+static unsigned int space_of(LLVMValueRef value)
+{
+	LLVMTypeRef type = LLVMTypeOf(value);
+
+	return LLVMGetTypeKind(type) == LLVMPointerTypeKind ? LLVMGetPointerAddressSpace(type) : 0;
+}
+
+/* A move of a size that is not known is a loop, and so calls a function that gets one for a body. */
+static void redirect_moves(LLVMValueRef intrinsic)
+{
+	const char *name = name_of(intrinsic) + strlen("llvm.");
+	int length = (int)strcspn(name, ".");
+	LLVMValueRef loop = NULL;
+
+	for (LLVMUseRef use = LLVMGetFirstUse(intrinsic), next; use; use = next) {
+		LLVMValueRef call = LLVMGetUser(use);
+
+		next = LLVMGetNextUse(use);
+		if (LLVMIsAConstantInt(LLVMGetOperand(call, 2)))
+			continue;
+		loop = loop  ?:
+			       LLVMAddFunction(LLVMGetGlobalParent(intrinsic),
+					       xasprintf("_Z%d%.*s_%u_%u", length, length, name,
+							 space_of(LLVMGetParam(intrinsic, 0)),
+							 space_of(LLVMGetParam(intrinsic, 1))),
+					       LLVMGlobalGetValueType(intrinsic));
+		LLVMSetOperand(call, LLVMGetNumOperands(call) - 1, loop);
+	}
+}
+
 void define_builtins(LLVMModuleRef module, const struct profile *gpu)
 {
 	LLVMBuilderRef builder = LLVMCreateBuilder();
@@ -123,6 +186,8 @@ void define_builtins(LLVMModuleRef module, const struct profile *gpu)
 	for_each_function(function, module) {
 		const char *symbol = name_of(function);
 
+		if (text_starts_with(symbol, "llvm.mem"))
+			redirect_moves(function);
 		/* A dot marks the calls that these bodies make. */
 		if (LLVMIsDeclaration(function) && !strncmp(symbol, "_Z", 2) &&
 		    !strchr(symbol, '.'))

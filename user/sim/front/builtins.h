@@ -46,6 +46,17 @@ LLVMValueRef build_call(struct body *body, const char *name, LLVMTypeRef result,
 /* @element, or a vector of it as wide as @like. */
 LLVMTypeRef shaped_like(LLVMTypeRef element, LLVMTypeRef like);
 
+struct counted_loop {
+	LLVMBasicBlockRef header, after;
+	LLVMValueRef counter;
+};
+
+/* What is built between these runs for each counter from @first up to, but not at, @end. */
+struct counted_loop begin_loop(struct body *body, LLVMValueRef first, LLVMValueRef end);
+void end_loop(struct body *body, const struct counted_loop *loop, LLVMValueRef step);
+LLVMValueRef element_at(struct body *body, LLVMTypeRef type, LLVMValueRef array,
+			LLVMValueRef index);
+
 static inline LLVMValueRef int32(unsigned int number)
 {
 	return LLVMConstInt(LLVMInt32Type(), number, false);

@@ -26,6 +26,7 @@ static const struct {
 	{ "copysign", 2, "llvm.copysign", NULL, NULL },
 	{ "add_sat", 2, NULL, "llvm.sadd.sat", "llvm.uadd.sat" },
 	{ "sub_sat", 2, NULL, "llvm.ssub.sat", "llvm.usub.sat" },
+	{ "bit_reverse", 1, NULL, "llvm.bitreverse", "llvm.bitreverse" },
 	{ "popcount", 1, NULL, "llvm.ctpop", "llvm.ctpop" },
 };
 
@@ -85,6 +86,67 @@ static LLVMValueRef halving_add(struct body *body, LLVMValueRef a, LLVMValueRef 
 			  LLVMBuildAdd(to, LLVMBuildAnd(to, a, b, ""), half, "");
 }
 
+/* The low @count bits, which may be all of them. */
+static LLVMValueRef field_mask(struct body *body, LLVMValueRef count)
+{
+	LLVMValueRef all = LLVMConstAllOnes(body->result);
+	LLVMValueRef is_whole = LLVMBuildICmp(body->to, LLVMIntUGE, count,
+					      build_constant(body->result, bits_of(body->result)),
+					      "");
+
+	return LLVMBuildSelect(body->to, is_whole, all,
+			       LLVMBuildNot(body->to, LLVMBuildShl(body->to, all, count, ""), ""),
+			       "");
+}
+
+static LLVMValueRef like_result(struct body *body, LLVMValueRef scalar)
+{
+	return build_splat(body,
+			   LLVMBuildIntCast2(body->to, scalar, element_of(body->result), false, ""),
+			   body->result);
+}
+
+static LLVMValueRef build_bitfield(struct body *body)
+{
+	LLVMValueRef offset = like_result(body, body->args[body->arg_count - 2]);
+	LLVMValueRef mask = field_mask(body, like_result(body, body->args[body->arg_count - 1]));
+	LLVMValueRef base = body->args[0], field, sign;
+	LLVMBuilderRef to = body->to;
+
+	/* An empty field may begin just past the last bit. */
+	offset = LLVMBuildAnd(to, offset, build_constant(body->result, bits_of(body->result) - 1),
+			      "");
+	if (is_named(body, "bitfield_insert")) {
+		field = LLVMBuildXor(to, base, LLVMBuildShl(to, body->args[1], offset, ""), "");
+		return LLVMBuildXor(to, base,
+				    LLVMBuildAnd(to, field, LLVMBuildShl(to, mask, offset, ""), ""),
+				    "");
+	}
+	field = LLVMBuildAnd(to, LLVMBuildLShr(to, base, offset, ""), mask, "");
+	if (is_named(body, "bitfield_extract_unsigned"))
+		return field;
+	sign = LLVMBuildXor(to, mask, LLVMBuildLShr(to, mask, build_constant(body->result, 1), ""),
+			    "");
+	return LLVMBuildSub(to, LLVMBuildXor(to, field, sign, ""), sign, "");
+}
+
+/* Of pairs of shorts. Bytes have an instruction of their own, and stay a call. */
+static LLVMValueRef dot_of_shorts(struct body *body, LLVMValueRef a, LLVMValueRef b,
+				  LLVMValueRef sum)
+{
+	bool is_signed = !body->signature.is_unsigned[0];
+
+	for (unsigned int i = 0; i < 2; i++) {
+		LLVMValueRef x = LLVMBuildIntCast2(body->to, build_element(body, a, i),
+						   body->result, is_signed, "");
+		LLVMValueRef y = LLVMBuildIntCast2(body->to, build_element(body, b, i),
+						   body->result, is_signed, "");
+
+		sum = LLVMBuildAdd(body->to, sum, LLVMBuildMul(body->to, x, y, ""), "");
+	}
+	return sum;
+}
+
 static LLVMValueRef build_integer(struct body *body, LLVMValueRef a, LLVMValueRef b, LLVMValueRef c)
 {
 	LLVMValueRef no = LLVMConstNull(LLVMInt1Type());
@@ -116,6 +178,8 @@ static LLVMValueRef build_integer(struct body *body, LLVMValueRef a, LLVMValueRe
 				   LLVMBuildZExt(to, b, type, ""), "");
 	if (!c)
 		return NULL;
+	if (is_named(body, "arm_dot_acc") && bits_of(LLVMTypeOf(a)) == 16)
+		return dot_of_shorts(body, a, b, c);
 	if (is_named(body, "mad24"))
 		return LLVMBuildAdd(to, LLVMBuildMul(to, a, b, ""), c, "");
 	if (is_named(body, "mad_hi"))
@@ -163,26 +227,40 @@ static LLVMValueRef build_common(struct body *body, LLVMValueRef a, LLVMValueRef
 	return c && is_named(body, "smoothstep") ? smoothstep(body, a, b, c) : NULL;
 }
 
+static void store_integer(struct body *body, LLVMValueRef real)
+{
+	LLVMTypeRef type = shaped_like(LLVMInt32Type(), body->result);
+
+	LLVMBuildStore(body->to, build_call(body, "soctap_to_signed", type, &real, 1),
+		       body->args[body->arg_count - 1]);
+}
+
 /* Functions with a second result, which they store through their last argument. */
 static LLVMValueRef build_pair(struct body *body)
 {
 	static const char *const pairs[][3] = {
 		{ "sincos", "sin", "soctap_cos" },
 		{ "frexp", "soctap_mantissa", "soctap_exponent" },
+		{ "lgamma_r", "lgamma", "soctap_gamma_sign" },
 		{ "fract", NULL, "floor" },
 		{ "modf", NULL, "trunc" },
 	};
 	LLVMValueRef x = body->args[0], second;
 
+	if (is_named(body, "remquo") && body->arg_count == 3) {
+		store_integer(body,
+			      build_call(body, "soctap_quotient", body->result, body->args, 2));
+		return build_call(body, "remainder", body->result, body->args, 2);
+	}
 	for (size_t i = 0; i < ARRAY_SIZE(pairs); i++) {
 		if (!is_named(body, pairs[i][0]) || body->arg_count != 2)
 			continue;
 		second = by_intrinsic(body, pairs[i][2], x, NULL, NULL) ?:
 				 build_call(body, pairs[i][2], body->result, &x, 1);
-		if (is_named(body, "frexp"))
-			second = LLVMBuildFPToSI(body->to, second,
-						 shaped_like(LLVMInt32Type(), body->result), "");
-		LLVMBuildStore(body->to, second, body->args[1]);
+		if (text_in_list("frexp,lgamma_r", pairs[i][0]))
+			store_integer(body, second);
+		else
+			LLVMBuildStore(body->to, second, body->args[1]);
 		return pairs[i][1] ? build_call(body, pairs[i][1], body->result, &x, 1) :
 				     LLVMBuildFSub(body->to, x, second, "");
 	}
@@ -311,6 +389,8 @@ LLVMValueRef build_arithmetic(struct body *body)
 {
 	LLVMValueRef args[3] = { 0 }, pair;
 
+	if (text_starts_with(body->signature.name, "bitfield_") && body->arg_count >= 3)
+		return build_bitfield(body);
 	if (!body->arg_count || body->arg_count > 3 ||
 	    LLVMGetTypeKind(body->result) == LLVMVoidTypeKind ||
 	    LLVMGetTypeKind(body->result) == LLVMPointerTypeKind)

@@ -93,44 +93,6 @@ static LLVMValueRef barrier(struct body *body)
 	return build_call(body, "work_group_barrier", LLVMVoidType(), NULL, 0);
 }
 
-struct counted_loop {
-	LLVMBasicBlockRef header, after;
-	LLVMValueRef counter;
-};
-
-static struct counted_loop begin_loop(struct body *body, LLVMValueRef first, LLVMValueRef end)
-{
-	LLVMBasicBlockRef before = LLVMGetInsertBlock(body->to);
-	LLVMBasicBlockRef inside = LLVMAppendBasicBlock(body->function, "");
-	struct counted_loop loop = { .header = LLVMAppendBasicBlock(body->function, ""),
-				     .after = LLVMAppendBasicBlock(body->function, "") };
-
-	LLVMBuildBr(body->to, loop.header);
-	LLVMPositionBuilderAtEnd(body->to, loop.header);
-	loop.counter = LLVMBuildPhi(body->to, LLVMInt32Type(), "");
-	LLVMAddIncoming(loop.counter, &first, &before, 1);
-	LLVMBuildCondBr(body->to, LLVMBuildICmp(body->to, LLVMIntSLT, loop.counter, end, ""),
-			inside, loop.after);
-	LLVMPositionBuilderAtEnd(body->to, inside);
-	return loop;
-}
-
-static void end_loop(struct body *body, const struct counted_loop *loop, LLVMValueRef step)
-{
-	LLVMValueRef next = LLVMBuildNSWAdd(body->to, loop->counter, step, "");
-	LLVMBasicBlockRef latch = LLVMGetInsertBlock(body->to);
-
-	LLVMAddIncoming(loop->counter, &next, &latch, 1);
-	LLVMBuildBr(body->to, loop->header);
-	LLVMPositionBuilderAtEnd(body->to, loop->after);
-}
-
-static LLVMValueRef element_at(struct body *body, LLVMTypeRef type, LLVMValueRef array,
-			       LLVMValueRef index)
-{
-	return LLVMBuildGEP2(body->to, type, array, &index, 1, "");
-}
-
 /* The work-items share the elements out, and wait_group_events is then a barrier. */
 static LLVMValueRef copy(struct body *body)
 {

@@ -1,11 +1,14 @@
 // SPDX-License-Identifier: GPL-2.0
-/* Functions that move data: conversions, vector loads and stores, and shuffles. */
+/* Functions that move data: conversions, vector loads and stores, shuffles and copies. */
 #include <math.h>
 #include <stdio.h>
 #include <string.h>
 
 #include "base/text.h"
 #include "sim/front/builtins.h"
+
+/* Right for any pointer, since no fence is simulated. */
+#define GLOBAL_MEM_FENCE 2
 
 /* Keeps @x within the range of the result, which may differ from it in width and in sign. */
 static LLVMValueRef saturate(struct body *body, LLVMValueRef x, bool to_unsigned)
@@ -106,6 +109,33 @@ static LLVMValueRef shuffle(struct body *body)
 	return result;
 }
 
+/* Byte by byte; memmove goes downwards when it moves them up. */
+static LLVMValueRef move_bytes(struct body *body)
+{
+	LLVMValueRef target = body->args[0], source = body->args[1], byte = source, index;
+	LLVMBuilderRef to = body->to;
+	LLVMValueRef count = LLVMBuildTrunc(to, body->args[2], LLVMInt32Type(), "");
+	struct counted_loop loop = begin_loop(body, int32(0), count);
+
+	index = loop.counter;
+	if (is_named(body, "memmove")) {
+		LLVMValueRef up = LLVMBuildICmp(to, LLVMIntUGT,
+						LLVMBuildPtrToInt(to, target, LLVMInt64Type(), ""),
+						LLVMBuildPtrToInt(to, source, LLVMInt64Type(), ""),
+						"");
+
+		index = LLVMBuildSelect(to, up,
+					LLVMBuildAdd(to, count, LLVMBuildNot(to, index, ""), ""),
+					index, "");
+	}
+	if (!is_named(body, "memset"))
+		byte = LLVMBuildLoad2(to, LLVMInt8Type(),
+				      element_at(body, LLVMInt8Type(), source, index), "");
+	LLVMBuildStore(to, byte, element_at(body, LLVMInt8Type(), target, index));
+	end_loop(body, &loop, int32(1));
+	return count;
+}
+
 LLVMValueRef build_transfer(struct body *body)
 {
 	const char *name = body->signature.name;
@@ -118,5 +148,9 @@ LLVMValueRef build_transfer(struct body *body)
 		return transfer(body, body->args[0], body->args[1], body->args[2]);
 	if (text_in_list("shuffle,shuffle2", name) && body->arg_count >= 2)
 		return shuffle(body);
+	if (text_in_list("memcpy,memmove,memset", name) && body->arg_count == 4)
+		return move_bytes(body);
+	if (is_named(body, "get_fence"))
+		return int32(GLOBAL_MEM_FENCE);
 	return is_named(body, "prefetch") ? int32(0) : NULL;
 }

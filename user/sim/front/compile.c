@@ -65,6 +65,10 @@ static const char *const fixed_arguments[] = {
 	"-U__NVPTX__",
 	"-U__PTX__",
 	"-U__CUDA_ARCH__",
+	/* Clang's own header looks for these, and comes before the prelude. */
+	"-D__opencl_c_atomic_order_seq_cst",
+	"-D__opencl_c_atomic_scope_device",
+	"-D__opencl_c_atomic_scope_all_devices",
 };
 
 static bool is_for_clang(const char *option)

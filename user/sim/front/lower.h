@@ -76,8 +76,12 @@ struct call {
 	uint32_t *out;
 };
 
+/* Argument @which, a vector of four bytes or a word, as a word. */
+uint32_t packed_bytes(struct lowering *at, const struct call *call, unsigned int which);
+
 /* Each gives false for a name that is not its own. */
 bool lower_block_move(struct lowering *at, const struct call *call);
+bool lower_space_test(struct lowering *at, const struct call *call);
 bool lower_atomic(struct lowering *at, const struct call *call);
 bool lower_image(struct lowering *at, const struct call *call);
 bool lower_sub_group(struct lowering *at, const struct call *call);

@@ -28,7 +28,6 @@ static const struct {
 	{ "cttz", OP_CTTZ, OP_CTTZ, 1 },
 	{ "bswap", OP_BSWAP, OP_BSWAP, 1 },
 	{ "bitreverse", OP_BITREVERSE, OP_BITREVERSE, 1 },
-	{ "bit_reverse", OP_BITREVERSE, OP_BITREVERSE, 1 },
 	{ "fshl", OP_FSHL, OP_FSHL, 3 },
 	{ "fshr", OP_FSHR, OP_FSHR, 3 },
 	{ "uadd.sat", OP_UADD_SAT, OP_UADD_SAT, 2 },
@@ -41,9 +40,6 @@ static const struct {
 	{ "soctap_to_signed", OP_FTOS, OP_FTOS, 1 },
 	{ "soctap_to_unsigned", OP_FTOU, OP_FTOU, 1 },
 	{ "__translate_sampler_initializer", OP_COPY, OP_COPY, 1 },
-	{ "__to_global", OP_COPY, OP_COPY, 1 },
-	{ "__to_local", OP_COPY, OP_COPY, 1 },
-	{ "__to_private", OP_COPY, OP_COPY, 1 },
 };
 
 static bool emit_each(struct lowering *at, const struct call *call, struct value value)
@@ -94,7 +90,7 @@ static bool lower_math(struct lowering *at, const struct call *call)
 	return emit_each(at, call, value);
 }
 
-static uint32_t packed_bytes(struct lowering *at, const struct call *call, unsigned int which)
+uint32_t packed_bytes(struct lowering *at, const struct call *call, unsigned int which)
 {
 	LLVMValueRef vector = LLVMGetOperand(call->instruction, which);
 	struct value pack = { .op = OP_PACK,
@@ -125,29 +121,54 @@ static bool lower_dot(struct lowering *at, const struct call *call)
 	return true;
 }
 
-/* What the optimiser makes of checks for overflow, three-way comparisons and tests of class. */
-static bool lower_idiom(struct lowering *at, const struct call *call)
+/* What the optimiser makes of checks for overflow: the result, and whether it overflowed. */
+static bool lower_overflow(struct lowering *at, const struct call *call)
 {
-	uint32_t a = argument(at, call, 0), b = argument(at, call, 1), *out = call->out;
+	uint32_t a, b, other, *out = call->out;
+	bool is_signed = *call->name == 's';
 
-	if (!strcmp(call->name, "uadd.with.overflow")) {
-		out[0] = emit_binary(at, OP_ADD, a, b);
-		out[1] = emit_compare(at, LESS, out[0], a);
-	} else if (!strcmp(call->name, "usub.with.overflow")) {
-		out[0] = emit_binary(at, OP_SUB, a, b);
-		out[1] = emit_compare(at, LESS, a, b);
-	} else if (!strcmp(call->name, "umul.with.overflow")) {
+	if (!strstr(call->name, ".with.overflow") || is_wide(operand_type(call->instruction, 0)) ||
+	    is_vector(operand_type(call->instruction, 0)))
+		return false;
+	a = argument(at, call, 0);
+	b = argument(at, call, 1);
+	if (text_starts_with(call->name + 1, "mul")) {
+		unsigned int bits = value_at(at, a)->bits;
+
 		out[0] = emit_binary(at, OP_MUL, a, b);
-		out[1] = emit_compare(at, GREATER, emit_binary(at, OP_UMULHI, a, b), 0);
-	} else if (!strcmp(call->name, "is.fpclass")) {
+		other = is_signed ? emit_binary(at, OP_ASHR, out[0],
+						kernel_constant(at->kernel, bits, bits - 1)) :
+				    0;
+		out[1] = emit_compare(at, LESS | GREATER,
+				      emit_binary(at, is_signed ? OP_SMULHI : OP_UMULHI, a, b),
+				      other);
+	} else if (text_starts_with(call->name + 1, "add")) {
+		out[0] = emit_binary(at, OP_ADD, a, b);
+		out[1] = is_signed ? emit_compare(at, LESS | GREATER, out[0],
+						  emit_binary(at, OP_SADD_SAT, a, b)) :
+				     emit_compare(at, LESS, out[0], a);
+	} else {
+		out[0] = emit_binary(at, OP_SUB, a, b);
+		out[1] = is_signed ? emit_compare(at, LESS | GREATER, out[0],
+						  emit_binary(at, OP_SSUB_SAT, a, b)) :
+				     emit_compare(at, LESS, a, b);
+	}
+	return true;
+}
+
+static bool lower_other(struct lowering *at, const struct call *call)
+{
+	if (!strcmp(call->name, "is.fpclass")) {
 		struct value test = { .op = OP_CLASSIFY, .bits = 1, .arg_count = 2 };
 
 		return emit_each(at, call, test);
-	} else if (!strcmp(call->name, "soctap_id")) {
-		*out = emit(at, (struct value){ .op = OP_ID,
-						.bits = 32,
-						.variant = value_at(at, a)->imm,
-						ARGS(b) });
+	}
+	if (!strcmp(call->name, "soctap_id")) {
+		struct value id = { .op = OP_ID, .bits = 32, ARGS(argument(at, call, 1)) };
+		uint32_t kind = argument(at, call, 0);
+
+		id.variant = value_at(at, kind)->imm;
+		*call->out = emit(at, id);
 	} else if (text_in_list("barrier,work_group_barrier", call->name)) {
 		emit(at, (struct value){ .op = OP_BARRIER, .bits = 1 });
 	} else if (!strcmp(call->name, "printf")) {
@@ -171,6 +192,32 @@ static void name_intrinsic(struct call *call)
 	call->name = name;
 }
 
+/* Clang gives every other built-in function a mangled name. */
+static bool is_built_in(LLVMValueRef callee)
+{
+	return LLVMGetIntrinsicID(callee) || text_starts_with(name_of(callee), "_Z") ||
+	       text_starts_with(name_of(callee), "__") || !strcmp(name_of(callee), "printf");
+}
+
+static bool lower_built_in(struct lowering *at, const struct call *call)
+{
+	return text_in_list(no_work, call->name) || lower_elementwise(at, call) ||
+	       lower_math(at, call) || lower_dot(at, call) || lower_block_move(at, call) ||
+	       lower_space_test(at, call) || lower_atomic(at, call) || lower_image(at, call) ||
+	       lower_sub_group(at, call) || lower_overflow(at, call) || lower_other(at, call);
+}
+
+static void refuse_built_in(struct lowering *at, const char *name)
+{
+	if (strstr(name, "_pipe"))
+		refuse(at, "pipes are not supported");
+	else if (strstr(name, "enqueue_") || strstr(name, "ndrange") || strstr(name, "_queue") ||
+		 strstr(name, "_event"))
+		refuse(at, "device-side enqueue is not supported");
+	else
+		refuse(at, "the function %s is not supported", name);
+}
+
 void lower_call(struct lowering *at, LLVMValueRef instruction, uint32_t *out)
 {
 	LLVMValueRef callee = LLVMGetCalledValue(instruction);
@@ -190,10 +237,8 @@ void lower_call(struct lowering *at, LLVMValueRef instruction, uint32_t *out)
 		name_intrinsic(&call);
 	if (!LLVMIsDeclaration(callee))
 		refuse(at, "recursion is not supported, and %s calls itself", call.name);
-	else if (!text_in_list(no_work, call.name) && !lower_elementwise(at, &call) &&
-		 !lower_math(at, &call) && !lower_dot(at, &call) && !lower_block_move(at, &call) &&
-		 !lower_atomic(at, &call) && !lower_image(at, &call) &&
-		 !lower_sub_group(at, &call) && !lower_idiom(at, &call))
-		refuse(at, "the function %s is not supported, or not defined",
-		       LLVMGetIntrinsicID(callee) ? name_of(callee) : call.name);
+	else if (!is_built_in(callee))
+		refuse(at, "the function %s is declared but not defined", call.name);
+	else if (!lower_built_in(at, &call))
+		refuse_built_in(at, LLVMGetIntrinsicID(callee) ? name_of(callee) : call.name);
 }

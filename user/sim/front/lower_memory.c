@@ -239,7 +239,8 @@ bool lower_block_move(struct lowering *at, const struct call *call)
 		return false;
 	bytes = value_at(at, argument(at, call, 2))->imm;
 	if (value_at(at, argument(at, call, 2))->op != OP_CONST || bytes > MAX_PRIVATE_BYTES) {
-		refuse(at, "%s of a variable or very large size is not supported", call->name);
+		refuse(at, "%s of more than %d bytes is not supported", call->name,
+		       MAX_PRIVATE_BYTES);
 		return true;
 	}
 	to = locate_argument(at, call->instruction, 0);
@@ -259,6 +260,21 @@ bool lower_block_move(struct lowering *at, const struct call *call)
 		transfer(at, OP_LOAD, type, from, ids);
 	}
 	transfer(at, OP_STORE, type, to, ids);
+	return true;
+}
+
+/* to_global and its like. Which space a generic pointer is in may be known only at run time. */
+bool lower_space_test(struct lowering *at, const struct call *call)
+{
+	if (!text_in_list("__to_global,__to_local,__to_private", call->name))
+		return false;
+	*call->out = emit(at, (struct value){
+				      .op = OP_IN_SPACE,
+				      .bits = 64,
+				      .variant = !strcmp(call->name, "__to_global") ? SPACE_GLOBAL :
+						 !strcmp(call->name, "__to_local")  ? SPACE_LOCAL :
+										      SPACE_PRIVATE,
+				      ARGS(argument(at, call, 0)) });
 	return true;
 }
 
@@ -291,6 +307,16 @@ static uint32_t compare_exchange(struct lowering *at, const struct call *call)
 	return emit_compare(at, EQUAL, old, expected);
 }
 
+/* An aligned access is atomic as it is. */
+static void load_or_store(struct lowering *at, const struct call *call, bool stores)
+{
+	LLVMTypeRef type = stores ? operand_type(call->instruction, 1) : call->type;
+	struct location where = locate(at, LLVMGetOperand(call->instruction, 0), bits_of(type) / 8);
+	uint32_t stored = argument(at, call, stores);
+
+	transfer(at, stores ? OP_STORE : OP_LOAD, type, where, stores ? &stored : call->out);
+}
+
 bool lower_atomic(struct lowering *at, const struct call *call)
 {
 	static const struct {
@@ -300,11 +326,11 @@ bool lower_atomic(struct lowering *at, const struct call *call)
 		{ "add,inc", OP_ADD, OP_ADD },
 		{ "sub,dec", OP_SUB, OP_SUB },
 		{ "and", OP_AND, OP_AND },
-		{ "or,load", OP_OR, OP_OR },
+		{ "or", OP_OR, OP_OR },
 		{ "xor", OP_XOR, OP_XOR },
 		{ "min", OP_SMIN, OP_UMIN },
 		{ "max", OP_SMAX, OP_UMAX },
-		{ "xchg,exchange,store,init,test,clear", OP_COPY, OP_COPY },
+		{ "xchg,exchange,test,clear", OP_COPY, OP_COPY },
 		{ "cmpxchg", OP_SELECT, OP_SELECT },
 	};
 	char verb[16] = "";
@@ -319,9 +345,13 @@ bool lower_atomic(struct lowering *at, const struct call *call)
 		*call->out = compare_exchange(at, call);
 		return true;
 	}
+	if (text_in_list("load,store,init", verb)) {
+		load_or_store(at, call, strcmp(verb, "load") != 0);
+		return true;
+	}
 	a = argument(at, call, 1);
-	if (text_in_list("inc,dec,load", verb))
-		a = kernel_constant(at->kernel, bits_of(call->type), strcmp(verb, "load") != 0);
+	if (text_in_list("inc,dec", verb))
+		a = kernel_constant(at->kernel, bits_of(call->type), 1);
 	else if (text_in_list("test,clear", verb))
 		a = kernel_constant(at->kernel, 32, strcmp(verb, "clear") != 0);
 	for (size_t i = 0; i < ARRAY_SIZE(atomics); i++) {
@@ -334,6 +364,8 @@ bool lower_atomic(struct lowering *at, const struct call *call)
 			op = op == OP_ADD ? OP_FADD : OP_FSUB;
 		*call->out = emit_atomic(at, call, op, a,
 					 op == OP_SELECT ? argument(at, call, 2) : 0);
+		if (!strcmp(verb, "test"))
+			*call->out = emit_compare(at, GREATER, *call->out, 0);
 		return true;
 	}
 	return false;

@@ -69,6 +69,11 @@ struct parameter parameter_at(LLVMValueRef kernel, unsigned int index)
 		parameter.kind = ARGUMENT_LOCAL;
 	else
 		parameter.kind = ARGUMENT_BUFFER;
+	/* A depth image is one with a single channel. */
+	if (parameter.kind == ARGUMENT_IMAGE && strstr(parameter.type, "_depth_t"))
+		parameter.type = xasprintf("%.*s_t",
+					   (int)(strlen(parameter.type) - strlen("_depth_t")),
+					   parameter.type);
 	if (parameter.kind == ARGUMENT_BUFFER && LLVMGetPointerAddressSpace(type) == AS_CONSTANT)
 		parameter.is_restrict = true;
 	return parameter;

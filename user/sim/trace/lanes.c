@@ -113,6 +113,12 @@ bool evaluate_in_warp(const struct tracer *tracer, const struct warp *warp, uint
 			out[lane] = in[lanes_of(tracer, warp, value->args[1])[lane] %
 				       tracer->gpu->warp_width];
 		return true;
+	case OP_IN_SPACE:
+		for_each_lane(lane, warp->mask)
+			out[lane] = region_at(tracer->kernel, in[lane])->space == value->variant ?
+					    in[lane] :
+					    0;
+		return true;
 	case OP_IMAGE_SIZE:
 		for_each_lane(lane, warp->mask)
 			out[lane] = query_image(region_at(tracer->kernel, in[lane]),
