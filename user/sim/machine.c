@@ -29,6 +29,7 @@ static void append(struct assembler *at, struct instruction instruction)
 	block->instructions[block->count++] = instruction;
 	if (instruction.kind < JOIN) {
 		block->issued++;
+		block->idle += instruction.idle;
 		block->on_pipe[instruction.pipe]++;
 	}
 }
@@ -86,6 +87,7 @@ static void append_recipe(struct assembler *at, struct instruction whole, enum o
 {
 	const struct recipe *recipe = &at->machine.gpu->recipes[cost];
 	unsigned int done[ARITHMETIC_PIPES] = { 0 }, total = 0;
+	uint64_t idle = (uint64_t)recipe->idle * repeat;
 	struct instruction step = whole;
 
 	for (int pipe = 0; pipe < ARITHMETIC_PIPES; pipe++)
@@ -95,6 +97,7 @@ static void append_recipe(struct assembler *at, struct instruction whole, enum o
 
 		step.kind = i == total ? whole.kind : ARITHMETIC;
 		step.pipe = balance(at, cost, next_pipe(recipe, done));
+		step.idle = idle * i / total - idle * (i - 1) / total;
 		step.result = i == total ? whole.result : at->scratch[on_chain];
 		append(at, step);
 		if (on_chain)

@@ -22,6 +22,7 @@ enum instruction_kind {
 /* Results and sources are places on a warp's scoreboard. Place 0 is always ready. */
 struct instruction {
 	uint8_t kind, pipe;
+	uint16_t idle; /* the scheduler's issue slots that it takes besides its own */
 	uint32_t result, sources[INSTRUCTION_SOURCES];
 	uint32_t value, place;
 };
@@ -30,7 +31,7 @@ struct machine_block {
 	struct instruction *instructions;
 	uint32_t count;
 	uint32_t issued; /* all but joins and the end */
-	uint32_t on_pipe[PIPES];
+	uint32_t on_pipe[PIPES], idle;
 	struct id_list accesses; /* the values, in order */
 };
 

@@ -83,20 +83,28 @@ const char *origin_name(enum origin origin)
 	return origin_names[origin];
 }
 
+static int read_recipe_count(const struct field *recipe, const char *name, uint16_t *to)
+{
+	struct field member = field_member(recipe, name);
+	uint64_t count = 0;
+
+	if (member.json && field_count(&member, 0, MAX_RECIPE_COUNT, &count))
+		return -1;
+	*to = (uint16_t)count;
+	return 0;
+}
+
 static int read_recipe(const struct field *field, struct recipe *recipe)
 {
 	unsigned int total = 0;
 
-	if (field_object(field, "fma,cvt,mul,sfu,fp64,control"))
+	if (field_object(field, "fma,cvt,mul,sfu,fp64,control,idle") ||
+	    read_recipe_count(field, "idle", &recipe->idle))
 		return -1;
 	for (int pipe = 0; pipe < ARITHMETIC_PIPES; pipe++) {
-		struct field member = field_member(field, pipe_names[pipe]);
-		uint64_t count = 0;
-
-		if (member.json && field_count(&member, 0, MAX_RECIPE_COUNT, &count))
+		if (read_recipe_count(field, pipe_names[pipe], &recipe->count[pipe]))
 			return -1;
-		recipe->count[pipe] = (uint16_t)count;
-		total += count;
+		total += recipe->count[pipe];
 	}
 	return total ? 0 : field_expected(field, "at least one instruction");
 }

@@ -82,6 +82,7 @@ enum operation {
 /* How many instructions an operation takes on each pipe. */
 struct recipe {
 	uint16_t count[ARITHMETIC_PIPES];
+	uint16_t idle; /* issue slots that are lost besides */
 };
 
 enum origin {

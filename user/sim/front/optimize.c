@@ -230,6 +230,8 @@ static int unroll(LLVMValueRef kernel, const struct profile *gpu)
 	struct map refused = { 0 };
 	int smallest, small;
 
+	/* Else a stride that is a variable may be 0. Any earlier, and an endless loop would vanish. */
+	add_attribute(kernel, "mustprogress");
 	for_each_block(block, kernel)
 		*map_at(&refused, (uintptr_t)block) = has_unroll_pragma(block);
 	smallest = unroll_small(kernel, gpu, &refused, gpu->unroll_twice_size,

@@ -187,7 +187,7 @@ static void select_integer(const struct selection *at, struct value *value)
 		if (size == 2 &&
 		    !(is_extended(at, arg(at, value, 0)) && is_extended(at, arg(at, value, 1))))
 			return charge(value, COST_MUL64, 1);
-		return charge(value, COST_MUL, 1);
+		return charge(value, size == 2 ? COST_MUL_HI : COST_MUL, 1);
 	case OP_UDIV ... OP_SREM:
 		return select_division(at, value);
 	case OP_SHL ... OP_ASHR:
@@ -214,7 +214,6 @@ static void select_integer(const struct selection *at, struct value *value)
 	case OP_BITREVERSE:
 		return charge(value, COST_BIT_COUNT, size);
 	case OP_DOT8:
-
 		return charge(value, COST_DOT8, 1);
 	case OP_ICMP:
 		return charge(value, COST_COMPARE,

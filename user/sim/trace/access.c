@@ -59,15 +59,26 @@ static void record_private(struct tracer *tracer, struct warp *warp, const uint6
 			     howmany(bytes, WORD_BYTES));
 }
 
-/* A bank gives one word a cycle, and a register takes one; neighbours may share a wide value. */
-static unsigned int bank_cycles(const struct conflicts *conflicts, unsigned int count,
-				unsigned int bytes, enum space space)
+/* Whether each lane has the address of the lane @apart from it in their group of four. */
+static bool goes_in_pairs(const uint64_t *addresses, unsigned int count, unsigned int apart)
+{
+	for (unsigned int i = 0; i < count; i++) {
+		if ((i ^ apart) < count && addresses[i] != addresses[i ^ apart])
+			return false;
+	}
+	return true;
+}
+
+/* A register takes one word a cycle, but a scratchpad gives two to lanes that share them. */
+static unsigned int register_cycles(const uint64_t *addresses, unsigned int count,
+				    unsigned int bytes, bool scratchpad)
 {
 	unsigned int words = howmany(bytes, WORD_BYTES);
-	bool shared = 2 * conflicts->distinct <= MAX(count, 2U) &&
-		      (space == SPACE_LOCAL || words == 2);
 
-	return MAX(conflicts->words, shared ? words / 2 : words);
+	if (words > 1 && scratchpad &&
+	    (goes_in_pairs(addresses, count, 1) || goes_in_pairs(addresses, count, 2)))
+		return words / 2;
+	return words;
 }
 
 /* A scratchpad increments a word once, by the number of lanes that name it. */
@@ -99,7 +110,8 @@ static void record_lanes(struct tracer *tracer, struct warp *warp, const struct 
 		access->cycles = (counts_lanes(tracer, value) ? conflicts.words : conflicts.lanes) *
 				 howmany(bytes, WORD_BYTES);
 	else if (gpu->banks && count)
-		access->cycles = MAX(access->cycles, bank_cycles(&conflicts, count, bytes, space));
+		access->cycles = MAX(MAX(access->cycles, conflicts.words),
+				     register_cycles(addresses, count, bytes, scratchpad));
 	/* Where the compiler sees one address for all, it adds up the lanes first. */
 	if (value->op == OP_ATOMIC && access->touch_count &&
 	    !tracer->kernel->values[value->args[0]].uniform)
