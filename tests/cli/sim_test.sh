@@ -100,7 +100,7 @@ test_arithmetic_takes_its_instructions_at_the_rate_of_the_pipes() {
 	fma_kernel
 	toy 'issue_width: 2'
 	sim
-	holds ".cycles | near($cycles; 0.1)" '.cycles as $cycles | .time_us | near($cycles / 1000; 1e-6)' \
+	holds ".cycles | near($cycles; 0.1)" '.cycles / .time_us | near(1000; 1e-6)' \
 		'.bottleneck == "fma" and .utilisation_pct.fma > 90' \
 		'.instructions.fma | near(65536 * 16000; 0.01)' \
 		'.lines[0] | .file == "k.cl" and .line == 6 and .pct > 60'
@@ -177,7 +177,7 @@ test_invented_data_that_steers_is_named() {
 	sim
 	holds '.invented_data == ["order"]'
 	sim --format text
-	has out 'invented data: order, read at k\.cl:3\.'
+	has out 'invented data: order, read at k\.cl:3\. For real data, give it "init": "file"'
 	head -c 256 /dev/zero >order.bin
 	manifest '{"buffer": "int", "init": "file", "file": "order.bin"}, '"$(floats 64), $(floats)"
 	sim
@@ -312,6 +312,9 @@ test_cost_does_not_grow_with_the_grid_or_a_loop() {
 	holds '.groups == 17179869184' '.time_us | near(68719476736 * 32e9 / 8 / 1000; 0.1)'
 	sim --options '-USTEPS -DSTEPS=2000000000' --format text
 	has out '^time +[0-9.]+e\+11 s, simulated \([0-9.]+e\+20 cycles\)'
+	fma_kernel '"global": [8589934592]'
+	sim
+	holds '.notes | any(test("31 bits"))'
 }
 
 test_a_compile_error_shows_clangs_message_once() {

@@ -73,6 +73,14 @@ static void a_file_overrides_its_base_value_by_value(void **state __maybe_unused
 	assert_string_not_equal(gpu.checked_against, base.checked_against);
 }
 
+static void numbers_are_written_as_in_a_manifest(void **state __maybe_unused)
+{
+	assert_int_equal(read_text("{\"format\": 1.0, \"base\": \"h100\", \"values\": {}}"), 0);
+	assert_int_equal(read_text(ON_H100(SET("clock_mhz", "\"848.5\""))), 0);
+	assert_near(gpu.clock_mhz, 848.5, 0);
+	assert_refused(ON_H100(SET("clock_mhz", "\"nan\"")), "expected a number from 1 to");
+}
+
 static void a_wrong_value_is_named(void **state __maybe_unused)
 {
 	assert_refused(ON_H100(SET("coers", "3")), "values.coers: no such value");
@@ -108,6 +116,7 @@ int main(void)
 	const struct CMUnitTest tests[] = {
 		cmocka_unit_test(each_shipped_profile_is_whole),
 		cmocka_unit_test(a_file_overrides_its_base_value_by_value),
+		cmocka_unit_test(numbers_are_written_as_in_a_manifest),
 		cmocka_unit_test(a_wrong_value_is_named),
 		cmocka_unit_test(a_wrong_file_is_refused),
 		cmocka_unit_test(values_that_contradict_each_other_are_refused),

@@ -111,7 +111,7 @@ static int read_recipe(const struct field *field, struct recipe *recipe)
 
 static int read_value(const struct key *key, const struct field *field, void *to)
 {
-	double real = json_number_value(field->json);
+	union number number;
 	uint64_t count;
 
 	if (key->kind == KEY_RECIPE)
@@ -122,9 +122,10 @@ static int read_value(const struct key *key, const struct field *field, void *to
 		*(unsigned int *)to = (unsigned int)count;
 		return 0;
 	}
-	if (!json_is_number(field->json) || real < key->least || real > key->greatest)
+	if (field_number(field, SCALAR_DOUBLE, &number) ||
+	    !(number.real >= key->least && number.real <= key->greatest))
 		return field_expected(field, "a number from %g to %g", key->least, key->greatest);
-	*(double *)to = real;
+	*(double *)to = number.real;
 	return 0;
 }
 
@@ -198,8 +199,9 @@ static int read_object(struct reader *reader, json_t *json)
 	struct field root = { .json = json }, format = field_member(&root, "format");
 	struct field base = field_member(&root, "base"), values = field_member(&root, "values");
 	struct profile *to = reader->profile;
+	uint64_t version;
 
-	if (json_integer_value(format.json) != PROFILE_FORMAT)
+	if (field_count(&format, PROFILE_FORMAT, PROFILE_FORMAT, &version))
 		return field_expected(&format, "%d, the profile format of this soctap",
 				      PROFILE_FORMAT);
 	if (field_object(&root, "format,base,checked_against,counters,values") ||

@@ -55,6 +55,15 @@ static void note_registers(json_t *notes, const struct prediction *at)
 	}
 }
 
+static bool has_wide_ids(const struct manifest *manifest)
+{
+	for (int i = 0; i < DIMENSIONS; i++) {
+		if (manifest->offset[i] + manifest->global[i] > INT32_MAX)
+			return true;
+	}
+	return false;
+}
+
 json_t *make_notes(const struct prediction *at, bool registers_given)
 {
 	const struct kernel *kernel = at->machine->kernel;
@@ -65,7 +74,7 @@ json_t *make_notes(const struct prediction *at, bool registers_given)
 	     region < kernel->regions + kernel->region_count; region++) {
 		if (is_invented(region))
 			note(notes,
-			     "A path or an address depended on invented data: %s, read at %s:%u. Real data can come from a file.",
+			     "A path or an address depended on invented data: %s, read at %s:%u. For real data, give it \"init\": \"file\".",
 			     region->name, kernel->places[region->steers].file,
 			     kernel->places[region->steers].line);
 	}
@@ -81,6 +90,9 @@ json_t *make_notes(const struct prediction *at, bool registers_given)
 	if (!kernel->manifest->has_local && !*kernel->required_size)
 		note(notes,
 		     "The manifest has no local size, and a driver may choose another than this one.");
+	if (has_wide_ids(kernel->manifest))
+		note(notes,
+		     "Ids are simulated in 31 bits, so paths and addresses that use this grid's may be wrong.");
 	if (kernel->prints)
 		note(notes, "The time of printf is left out.");
 	return notes;
