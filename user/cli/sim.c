@@ -7,15 +7,14 @@
 
 static int run_sim(__maybe_unused int argc, char **argv)
 {
-	static char program[] = "soctap-sim";
 	pid_t pid;
 	int status;
 
-	argv[0] = program;
+	argv[0] = "soctap-sim";
 	pid = child_start_sibling(argv, -1, -1);
 	status = pid < 0 ? -1 : child_wait(pid);
 	if (status > SHELL_SIGNAL_BASE && status != SHELL_SIGNAL_BASE + SIGPIPE)
-		return fail("%s was ended by signal %d", program, status - SHELL_SIGNAL_BASE);
+		return fail("%s was ended by signal %d", argv[0], status - SHELL_SIGNAL_BASE);
 	return status;
 }
 

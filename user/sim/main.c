@@ -167,9 +167,7 @@ static int run(int argc, char **argv)
 
 int main(int argc, char **argv)
 {
-	static char command[] = "sim";
-
-	argv[0] = command;
+	argv[0] = "sim";
 	/* LLVM's destructors would take longer than some simulations. */
 	_exit(conclude(run(argc, argv)));
 }

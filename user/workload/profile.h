@@ -101,6 +101,7 @@ struct profile {
 	/* Its set of Arm's counters: "bifrost", "valhall", "valhall-csf", or "" for no Mali. */
 	char counters[16];
 	unsigned int origins[ORIGINS]; /* how many values have each */
+
 	PROFILE_COUNTS(PROFILE_COUNT_MEMBER)
 	PROFILE_REALS(PROFILE_REAL_MEMBER)
 	/* Cycles between two warp instructions on one scheduler's pipe, and to a result. */

@@ -110,8 +110,8 @@ static void evaluate_real(const struct value *value, const struct operands *in,
 			  uint64_t *restrict out)
 {
 	const struct function *function = &functions[value->op == OP_MATH ? value->variant : 0];
-	OPERANDS;
 
+	OPERANDS;
 	switch (value->op) {
 	case OP_FADD:
 		EACH_REAL(X + Y);
@@ -171,8 +171,8 @@ static void evaluate_rare(const struct value *value, const struct operands *in,
 			  uint64_t *restrict out)
 {
 	const unsigned int bits = value->bits;
-	OPERANDS;
 
+	OPERANDS;
 	switch (value->op) {
 	case OP_UMULHI:
 		EACH_LANE((__uint128_t)A * B >> bits);
@@ -187,7 +187,7 @@ static void evaluate_rare(const struct value *value, const struct operands *in,
 		EACH_LANE(saturate((__int128_t)SA + SB, bits, true));
 		break;
 	case OP_USUB_SAT:
-		EACH_LANE(A > B ? A - B : 0);
+		EACH_LANE(A - MIN(A, B));
 		break;
 	case OP_SSUB_SAT:
 		EACH_LANE(saturate((__int128_t)SA - SB, bits, true));
@@ -237,8 +237,8 @@ void evaluate(const struct value *value, const struct operands *in, uint64_t *re
 	const uint64_t imm = value->imm, relation = value->variant;
 	/* Flipping the sign bit lets signed numbers be compared as unsigned ones. */
 	const uint64_t flip = relation & SIGNED ? UINT64_C(1) << (in->bits[0] - 1) : 0;
-	OPERANDS;
 
+	OPERANDS;
 	switch (value->op) {
 	case OP_ADD:
 		EACH_LANE(A + B);
@@ -280,10 +280,10 @@ void evaluate(const struct value *value, const struct operands *in, uint64_t *re
 		EACH_LANE(A ^ B);
 		break;
 	case OP_UMIN:
-		EACH_LANE(A < B ? A : B);
+		EACH_LANE(MIN(A, B));
 		break;
 	case OP_UMAX:
-		EACH_LANE(A > B ? A : B);
+		EACH_LANE(MAX(A, B));
 		break;
 	case OP_SMIN:
 		EACH_LANE((value->real ? X < Y : SA < SB) ? A : B);
