@@ -92,6 +92,24 @@ test_control_flow() {
 	passes mali-g710 h100
 }
 
+test_an_unset_variable_may_be_passed_and_ignored() {
+	kernel <<-'EOF'
+		int either(int x, int y, bool first) { return first ? x : y; }
+		MAIN {
+			int unset;
+
+			if (n > 3) {
+				a[100] = 1;
+			} else {
+				unset = a[2];
+				a[7] = a[9] = 0;
+			}
+			IS(either(20, unset, n > 3), 20);
+		}
+	EOF
+	passes mali-g710
+}
+
 test_vectors_of_every_width() {
 	kernel <<-'EOF'
 		MAIN {

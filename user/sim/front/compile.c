@@ -46,6 +46,8 @@ static const char *const fixed_arguments[] = {
 	"-O2",
 	"-disable-llvm-passes",
 	"-fno-finite-loops",
+	/* Or else a path that passes on an unset variable, even to be ignored, is deleted. */
+	"-no-enable-noundef-analysis",
 	"-fgnu89-inline",
 	"-disable-free",
 	"-debug-info-kind=line-tables-only",

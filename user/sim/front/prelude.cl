@@ -1,6 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /* What a phone's driver declares, and clang does not. Every kernel is compiled after this. */
 #pragma clang system_header
+#line 1 "<driver>"
 
 #pragma OPENCL EXTENSION cl_khr_fp16 : enable
 
