@@ -96,6 +96,7 @@ enum dot_flag {
 	DOT_SECOND_SIGNED = 2,
 	DOT_SATURATES = 4
 };
+/* NOLINTNEXTLINE(cert-int09-c): some members mark where a range begins or ends */
 enum image_argument {
 	IMAGE_ITSELF,
 	IMAGE_SAMPLER,

@@ -172,7 +172,8 @@ static json_t *try_variant(struct plan *plan)
 	}
 	if (pid > 0 && !child_wait(pid) && !lseek(file, 0, SEEK_SET))
 		answer = json_loadfd(file, 0, NULL);
-	pass_on_once(plan, messages);
+	if (pid > 0)
+		pass_on_once(plan, messages);
 	close(messages);
 	close(file);
 	answer = answer ?: json_pack("{s:s}", "error", "the simulation did not finish");

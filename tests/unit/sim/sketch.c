@@ -1,6 +1,4 @@
 // SPDX-License-Identifier: GPL-2.0
-#include <sanitizer/lsan_interface.h>
-
 #include "base/alloc.h"
 #include "sketch.h"
 

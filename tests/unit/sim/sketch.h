@@ -18,6 +18,9 @@ extern struct profile gpu;
 /* Where new values go. */
 extern uint32_t current;
 
+/* LeakSanitizer asks this; only the compiler that has it has its header. */
+int __lsan_is_turned_off(void);
+
 int start_sketch(void **state);
 #define sketch_test(name) cmocka_unit_test_setup(name, start_sketch)
 

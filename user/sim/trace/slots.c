@@ -67,7 +67,9 @@ static void take(struct allocator *at, uint32_t id)
 
 static void release(struct allocator *at, uint32_t id)
 {
-	if (at->kernel->values[id].evaluated && at->readers[id] != KEPT && !--at->readers[id])
+	if (!at->kernel->values[id].evaluated || at->readers[id] == KEPT)
+		return;
+	if (!--at->readers[id])
 		id_list_add(&at->spare, at->slots.of[id]);
 }
 
