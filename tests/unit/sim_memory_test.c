@@ -135,7 +135,7 @@ static void a_warm_l2_that_holds_it_all_sets_the_time_itself(void **state __mayb
 	simulate();
 	assert_near(dram_read_bytes(&prediction), 0, 0);
 	assert_near(prediction.cycles, 4.0 * ITEMS / 16, 0.1);
-	assert_string_equal(prediction.bottleneck, "l2_read");
+	assert_string_equal(prediction.bottleneck, "l2");
 }
 
 /* Little's law: each core has one line on its way at a time. */

@@ -9,6 +9,7 @@
 #define MAX_SCHEDULERS 8
 #define MAX_SCHEDULER_WARPS 64
 
+/* NOLINTNEXTLINE(cert-int09-c): some members mark where a range begins or ends */
 enum pipe {
 	PIPE_FMA,
 	PIPE_CVT,
@@ -76,6 +77,7 @@ enum operation {
 	X(l2_write_requests, 0.01, 1e4) X(atomic_latency, 1, 1e4) X(atomic_interval, 0, 1e3) \
 	X(atomic_bytes, 0.1, 1e6) X(dram_gb_per_s, 0.01, 1e6) X(dram_latency_ns, 1, 1e5) \
 	X(dram_spread_ns, 0, 1e5) X(dram_read_load_ns, 0, 1e5) X(dram_write_load_ns, 0, 1e5) \
+	X(miss_cycles, 0, 100) X(fill_cycles, 0, 100) X(drain_cycles, 0, 100) \
 	X(dram_scatter_cost, 1, 100) X(dram_mixed_cost, 1, 100)
 /* clang-format on */
 

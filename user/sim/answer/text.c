@@ -23,6 +23,7 @@ static const char *const explanations[][2] = {
 	{ "issue", "the number of instructions" },
 	{ "l2_read", "reads that miss the core's own caches" },
 	{ "l2_write", "writes to the L2" },
+	{ "l2", "the bandwidth of the L2, which all cores share" },
 	{ "atomic", "atomics on global memory" },
 	{ "dram", "the bandwidth of DRAM" },
 	{ "dispatch", "starting work-groups that have little to do" },

@@ -6,13 +6,13 @@
 #include "sim/timing/memory.h"
 
 /* How many cycles of work may wait at a pipe, at the L2 and at DRAM before warps must. */
-#define PIPE_QUEUE 16
+#define PIPE_QUEUE 8
 #define L2_QUEUE 256
 #define DRAM_QUEUE 1024
 /* DRAM's load is its use over about this many cycles. */
 #define LOAD_CYCLES 1500
 /* Atomics within this many bytes go to one slice of the L2. */
-#define SLICE_BYTES 2048
+#define SLICE_BYTES 512
 #define SALT_SHIFT 50
 
 void memory_init(struct memory *memory, const struct machine *machine, const struct grid *grid,
@@ -177,9 +177,12 @@ static double read_line(struct memory *memory, const struct request *request, st
 		return line->ready;
 	memory->tallies[TALLY_MISSES + kind] += request->weight * count_sectors(missing);
 	memory->tallies[TALLY_L2_READS] += request->weight;
-	cycles = MAX(MAX(bytes / gpu->l2_core_read_bytes, 1.0),
-		     MAX(1 / gpu->l2_read_requests, bytes / gpu->l2_read_bytes) / memory->share);
-	start = serve(memory, RESOURCE_L2_READ, start, cycles, request->weight);
+	cycles = MAX(1 / gpu->l2_read_requests, bytes / gpu->l2_read_bytes) / memory->share;
+	serve(memory, request->pipe, start,
+	      gpu->miss_cycles + gpu->fill_cycles * bytes / gpu->line_bytes, request->weight);
+	start = serve(memory, RESOURCE_L2_READ, start, MAX(bytes / gpu->l2_core_read_bytes, 1.0),
+		      request->weight);
+	start = serve(memory, RESOURCE_L2, start, cycles, request->weight);
 	line->ready = MAX(start + gpu->l2_latency, fetch(memory, request, touch, missing, kind));
 	return line->ready;
 }
@@ -206,6 +209,9 @@ static void write_line(struct memory *memory, const struct request *request, str
 	memory->tallies[TALLY_L2_WRITES] += request->weight;
 	serve(memory, RESOURCE_L2_WRITE, start,
 	      MAX((bytes + mask_bytes) / gpu->l2_core_write_bytes, shared), request->weight);
+	serve(memory, RESOURCE_L2, start, shared, request->weight);
+	serve(memory, request->pipe, start, gpu->drain_cycles * bytes / gpu->line_bytes,
+	      request->weight);
 	make_dirty(memory, request, touch);
 }
 
@@ -241,7 +247,8 @@ double memory_access(struct memory *memory, const struct request *request)
 	enum cache_kind kind = request->pipe == PIPE_TEXTURE  ? CACHE_TEXTURE :
 			       request->pipe == PIPE_CONSTANT ? CACHE_CONSTANT :
 								CACHE_L1;
-	double cycles = access->cycles *
+	/* An access that no lane takes part in still passes through the pipe. */
+	double cycles = MAX((double)access->cycles, 1.0) *
 			(kind == CACHE_CONSTANT ? memory->gpu->constant_interval : 1);
 	double start = serve(memory, request->pipe, request->now, cycles, request->weight);
 	double ready = access->cycles ? start + cycles + hit_latency(memory->gpu, request) :
@@ -270,7 +277,7 @@ double memory_accepts_at(const struct memory *memory, enum pipe pipe)
 {
 	const double *free_at = memory->free_at;
 	double l2 = MAX(MAX(free_at[RESOURCE_L2_READ], free_at[RESOURCE_L2_WRITE]),
-			free_at[RESOURCE_ATOMIC]);
+			MAX(free_at[RESOURCE_L2], free_at[RESOURCE_ATOMIC]));
 
 	return MAX(free_at[pipe] - PIPE_QUEUE,
 		   MAX(l2 - L2_QUEUE, free_at[RESOURCE_DRAM] - DRAM_QUEUE));

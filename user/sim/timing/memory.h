@@ -11,6 +11,7 @@ enum resource {
 	RESOURCE_ISSUE = PIPES,
 	RESOURCE_L2_READ,
 	RESOURCE_L2_WRITE,
+	RESOURCE_L2,
 	RESOURCE_ATOMIC,
 	RESOURCE_DRAM,
 	RESOURCE_DISPATCH,
@@ -26,6 +27,7 @@ enum cache_kind {
 };
 
 /* Sums over the simulated core, weighted as the traces are. */
+/* NOLINTNEXTLINE(cert-int09-c): some members mark where a range begins or ends */
 enum tally {
 	TALLY_LOOKUPS, /* sectors read, by cache */
 	TALLY_MISSES = TALLY_LOOKUPS + CACHES,

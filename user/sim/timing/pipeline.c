@@ -102,6 +102,7 @@ static void begin_step(struct core *core, struct warp *warp)
 	warp->weight = warp->spans[warp->step->span].weight;
 	for (int pipe = 0; pipe < PIPES; pipe++)
 		core->run.tallies[TALLY_INSTRUCTIONS + pipe] += warp->weight * block->on_pipe[pipe];
+	core->run.tallies[TALLY_BUSY + RESOURCE_ISSUE] += warp->weight * block->idle;
 	if (warp->step->lanes < core->gpu->warp_width)
 		core->run.tallies[TALLY_DIVERGED] += warp->weight * block->issued;
 }
@@ -265,7 +266,8 @@ static void issue(struct core *core, struct scheduler *scheduler)
 	uint64_t ready;
 
 	account(core, warp, scheduler->chosen_at);
-	scheduler->issue_at = core->now + TICKS / core->gpu->issue_width;
+	scheduler->issue_at = core->now +
+			      (1ULL + instruction->idle) * (TICKS / core->gpu->issue_width);
 	ready = instruction->pipe >= ARITHMETIC_PIPES ?
 			issue_access(core, warp) :
 			issue_arithmetic(core, scheduler, instruction->pipe);
@@ -294,20 +296,23 @@ static void issue(struct core *core, struct scheduler *scheduler)
 
 static void seat_warps(struct core *core)
 {
-	unsigned int seated = 0;
+	unsigned int seated = 0, schedulers = core->gpu->schedulers;
 
 	core->slots = xcalloc(core->grid->resident, sizeof(*core->slots));
-	for (unsigned int i = 0; i < core->gpu->schedulers; i++) {
+	for (unsigned int i = 0; i < schedulers; i++) {
 		core->schedulers[i].ready_at[0] = NEVER;
 		core->schedulers[i].seats = 1;
 	}
 	for (struct slot *slot = core->slots; slot < core->slots + core->grid->resident; slot++) {
+		/* Else the first warp of every group, often the busiest, has the same scheduler. */
+		size_t turn = core->grid->group_warps % schedulers ? 0 : slot - core->slots;
+
 		slot->warps = xcalloc(core->grid->group_warps, sizeof(*slot->warps));
 		for (struct warp *warp = slot->warps; warp < slot->warps + core->grid->group_warps;
 		     warp++) {
 			warp->slot = slot;
-			warp->scheduler = &core->schedulers[seated % core->gpu->schedulers];
-			warp->seat = seated++ / core->gpu->schedulers;
+			warp->scheduler = &core->schedulers[(seated + turn) % schedulers];
+			warp->seat = seated++ / schedulers;
 			warp->scoreboard = xcalloc(core->machine->scoreboard_size,
 						   sizeof(uint64_t));
 			warp->scheduler->warps[warp->seat] = warp;
@@ -342,6 +347,7 @@ static void find_makers(struct core *core)
 
 static void tally_pipes(struct run *run, const struct profile *gpu)
 {
+	run->tallies[TALLY_BUSY + RESOURCE_ISSUE] /= gpu->schedulers * gpu->issue_width;
 	for (int pipe = 0; pipe < PIPES; pipe++) {
 		double each = run->tallies[TALLY_INSTRUCTIONS + pipe] / gpu->schedulers;
 

@@ -8,7 +8,7 @@
 
 const char *resource_name(unsigned int resource)
 {
-	static const char *const names[] = { "issue",  "l2_read", "l2_write",
+	static const char *const names[] = { "issue",  "l2_read", "l2_write", "l2",
 					     "atomic", "dram",	  "dispatch" };
 
 	return resource < PIPES ? pipe_name(resource) : names[resource - PIPES];

@@ -9,6 +9,8 @@
 #define ALPHA 3
 /* A tile is this many bytes of each of two rows, and two by two tiles lie together. */
 #define TILE_ROW_BYTES 16
+/* The texture pipe reads a strip at once: one tile wide, and this many rows. */
+#define STRIP_ROWS 4
 
 /* OpenCL's CLK_ constants. */
 #define CLK_R 0x10b0
@@ -115,6 +117,13 @@ static uint64_t tiled_offset(const struct image *image, const int64_t *texel, un
 	return (2 * tile + y % 2) * TILE_ROW_BYTES + x % TILE_ROW_BYTES;
 }
 
+/* Never 0. */
+static uint64_t strip_number(const int64_t *texel, unsigned int bytes)
+{
+	return 1 + texel[0] * bytes / TILE_ROW_BYTES + (texel[1] / STRIP_ROWS << 24) +
+	       ((uint64_t)texel[2] << 48);
+}
+
 static uint64_t read_channel(const struct argument *argument, const int64_t *texel,
 			     const struct value *part)
 {
@@ -137,10 +146,10 @@ static uint64_t read_channel(const struct argument *argument, const int64_t *tex
 }
 
 /* Four lanes at a time, with more for wide or filtered texels, and for those that lie apart. */
-static unsigned int texture_cycles(const struct profile *gpu, uint32_t mask, const uint64_t *firsts,
-				   unsigned int bytes, bool filters)
+static unsigned int texture_cycles(const struct profile *gpu, uint32_t mask,
+				   const uint64_t *strip_of, unsigned int bytes, bool filters)
 {
-	unsigned int quads = 0, tiles = 0;
+	unsigned int quads = 0, strips = 0;
 
 	for (unsigned int quad = 0; quad < gpu->warp_width; quad += QUAD)
 		quads += !!(mask >> quad & low_bits(QUAD));
@@ -148,18 +157,18 @@ static unsigned int texture_cycles(const struct profile *gpu, uint32_t mask, con
 		bool seen = false;
 
 		for (unsigned int other = lane / QUAD * QUAD; other < lane; other++)
-			seen |= mask >> other & 1 &&
-				(firsts[other] ^ firsts[lane]) < gpu->texture_tile_bytes;
-		tiles += !seen;
+			seen |= mask >> other & 1 && strip_of[other] == strip_of[lane];
+		strips += !seen;
 	}
-	return MAX(howmany(quads * QUAD * MAX(bytes, 4U), gpu->texture_bytes_per_cycle), tiles) *
+	return howmany(MAX(quads * QUAD * MAX(bytes, 4U), strips * gpu->texture_tile_bytes),
+		       gpu->texture_bytes_per_cycle) *
 	       (filters ? gpu->texture_filter_cost : 1);
 }
 
 void run_image_access(struct tracer *tracer, struct warp *warp, uint32_t id, uint32_t mask)
 {
 	const struct value *value = &tracer->kernel->values[id];
-	uint64_t addresses[QUAD * MAX_WARP_WIDTH], firsts[MAX_WARP_WIDTH] = { 0 };
+	uint64_t addresses[QUAD * MAX_WARP_WIDTH], strips[MAX_WARP_WIDTH] = { 0 };
 	unsigned int count = 0, bytes = 1;
 	struct access *access;
 	bool filters = false;
@@ -184,7 +193,7 @@ void run_image_access(struct tracer *tracer, struct warp *warp, uint32_t id, uin
 			if (!settle(&argument->image, sampler, texel))
 				continue;
 			addresses[count++] = base + tiled_offset(&argument->image, texel, bytes);
-			firsts[lane] = firsts[lane] ?: addresses[count - 1];
+			strips[lane] = strips[lane] ?: strip_number(texel, bytes);
 			for_each_id(part, tracer->slots.parts[id])
 				lanes_of(tracer, warp,
 					 part)[lane] = read_channel(argument, texel,
@@ -198,5 +207,5 @@ void run_image_access(struct tracer *tracer, struct warp *warp, uint32_t id, uin
 	access->cycles = howmany(access->touch_count, tracer->gpu->l1_lines_per_cycle);
 	if (value->op == OP_IMAGE_READ)
 		access->cycles = MAX(access->cycles,
-				     texture_cycles(tracer->gpu, mask, firsts, bytes, filters));
+				     texture_cycles(tracer->gpu, mask, strips, bytes, filters));
 }
