@@ -69,6 +69,7 @@ json_t *make_notes(const struct prediction *at, bool registers_given)
 	const struct kernel *kernel = at->machine->kernel;
 	const struct place *loop = &kernel->places[at->sample.approximated];
 	json_t *notes = json_array();
+	unsigned int spilled = 0;
 
 	for (const struct region *region = kernel->regions;
 	     region < kernel->regions + kernel->region_count; region++) {
@@ -82,9 +83,10 @@ json_t *make_notes(const struct prediction *at, bool registers_given)
 		note(notes,
 		     "The loop at %s:%u was too long to run whole. Its end is extrapolated, and bounds were not checked after it.",
 		     loop->file, loop->line);
-	if (kernel->least_registers > kernel->registers)
-		note(notes, "About %u registers are spilled to memory.",
-		     kernel->least_registers - kernel->registers);
+	for (uint32_t i = 1; i < kernel->block_count; i++)
+		spilled = MAX(spilled, kernel->blocks[i].spilled);
+	if (spilled)
+		note(notes, "Registers are spilled to memory: about %u.", spilled);
 	if (!registers_given)
 		note_registers(notes, at);
 	if (!kernel->manifest->has_local && !*kernel->required_size)
