@@ -143,6 +143,22 @@ test_occupancy_names_its_limit() {
 	has out 'in 1 group of 64$' ' 1 core at' '^occupancy +6 %, limited by grid' '^bottleneck +launch'
 }
 
+test_only_a_kernel_that_outgrows_its_registers_is_said_to_spill() {
+	kernel "$(floats 4096)" <<-'EOF'
+		kernel void k(global float16 *to)
+		{
+			float16 x = to[get_local_id(0)];
+			for (int i = 0; i < 100; i++)
+				x = fma(x, x.s123456789abcdef0, x);
+			to[get_local_id(0)] = x;
+		}
+	EOF
+	sim --registers 8
+	holds '.notes | any(test("spilled"))'
+	sim
+	holds '.notes | any(test("spilled")) | not'
+}
+
 test_a_mali_has_counters_by_the_names_that_captures_use() {
 	local gpu name
 	copy_kernel

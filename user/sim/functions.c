@@ -4,35 +4,95 @@
 
 #include "sim/functions.h"
 
-#define OF_ONE(name, expression)     \
-	static double name(double x) \
-	{                            \
-		return expression;   \
-	}
-#define OF_TWO(name, expression)               \
-	static double name(double x, double y) \
-	{                                      \
-		return expression;             \
-	}
+static double reciprocal(double x)
+{
+	return 1 / x;
+}
 
-OF_ONE(reciprocal, 1 / x)
-OF_ONE(reciprocal_root, 1 / sqrt(x))
-OF_ONE(sin_pi, sin(M_PI *x))
-OF_ONE(cos_pi, cos(M_PI *x))
-OF_ONE(tan_pi, tan(M_PI *x))
-OF_ONE(asin_pi, asin(x) / M_PI)
-OF_ONE(acos_pi, acos(x) / M_PI)
-OF_ONE(atan_pi, atan(x) / M_PI)
-OF_ONE(exponent, x != 0 ? logb(x) + 1 : 0)
-OF_ONE(mantissa, x / exp2(exponent(x)))
-OF_ONE(gamma_sign, x < 0 && fmod(floor(x), 2) != 0 ? -1 : 1)
-OF_TWO(low_quotient, fmod(rint(x / y), 128))
-OF_TWO(atan2_pi, atan2(x, y) / M_PI)
-OF_TWO(quotient, x / y)
-OF_TWO(scaled, exp2(y) * x)
-OF_TWO(root, copysign(pow(fabs(x), 1 / y), x))
-OF_TWO(larger, fabs(x) > fabs(y) ? x : fabs(y) > fabs(x) ? y : fmax(x, y))
-OF_TWO(smaller, fabs(x) < fabs(y) ? x : fabs(y) < fabs(x) ? y : fmin(x, y))
+static double reciprocal_root(double x)
+{
+	return 1 / sqrt(x);
+}
+
+static double sin_pi(double x)
+{
+	return sin(M_PI * x);
+}
+
+static double cos_pi(double x)
+{
+	return cos(M_PI * x);
+}
+
+static double tan_pi(double x)
+{
+	return tan(M_PI * x);
+}
+
+static double asin_pi(double x)
+{
+	return asin(x) / M_PI;
+}
+
+static double acos_pi(double x)
+{
+	return acos(x) / M_PI;
+}
+
+static double atan_pi(double x)
+{
+	return atan(x) / M_PI;
+}
+
+static double exponent(double x)
+{
+	return x != 0 ? logb(x) + 1 : 0;
+}
+
+static double mantissa(double x)
+{
+	return x / exp2(exponent(x));
+}
+
+static double gamma_sign(double x)
+{
+	return x < 0 && fmod(floor(x), 2) != 0 ? -1 : 1;
+}
+
+static double low_quotient(double x, double y)
+{
+	return fmod(rint(x / y), 128);
+}
+
+static double atan2_pi(double x, double y)
+{
+	return atan2(x, y) / M_PI;
+}
+
+static double quotient(double x, double y)
+{
+	return x / y;
+}
+
+static double scaled(double x, double y)
+{
+	return exp2(y) * x;
+}
+
+static double root(double x, double y)
+{
+	return copysign(pow(fabs(x), 1 / y), x);
+}
+
+static double larger(double x, double y)
+{
+	return fabs(x) > fabs(y) ? x : fabs(y) > fabs(x) ? y : fmax(x, y);
+}
+
+static double smaller(double x, double y)
+{
+	return fabs(x) < fabs(y) ? x : fabs(y) < fabs(x) ? y : fmin(x, y);
+}
 
 /* LLVM's intrinsics go by the same names, but for minnum and maxnum. */
 const struct function functions[] = {

@@ -129,11 +129,11 @@ static bool prepare(struct core *core, struct warp *warp, uint64_t earliest, enu
 
 			*result = MAX(*result, warp->scoreboard[latest_source(warp)]);
 			warp->next++;
-		} else if (warp->step++ == warp->last_step) {
+		} else if (warp->step++ != warp->last_step) {
+			begin_step(core, warp);
+		} else {
 			warp->scheduler->ready_at[warp->seat] = NEVER;
 			return false;
-		} else {
-			begin_step(core, warp);
 		}
 	}
 	latest = latest_source(warp);
@@ -277,11 +277,8 @@ static void issue(struct core *core, struct scheduler *scheduler)
 		scheduler->ready_at[warp->seat] = NEVER;
 		warp->at_barrier = true;
 		slot->at_barrier++;
-	} else if (prepare(core, warp, instruction->kind == BRANCH ? ready : core->now + TICKS,
-			   STALL_DEPENDENCY)) {
-		choose(core, scheduler);
-		return;
-	} else {
+	} else if (!prepare(core, warp, instruction->kind == BRANCH ? ready : core->now + TICKS,
+			    STALL_DEPENDENCY)) {
 		slot->running--;
 	}
 	if (slot->at_barrier < slot->running) {

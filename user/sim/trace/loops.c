@@ -175,17 +175,19 @@ uint64_t repeat_loop(struct tracer *tracer, struct warp *warp, uint32_t mask)
 	state->iteration++;
 	if (state->phase == PHASE_WARMING) {
 		begin_window(warp, state, tracer->windows[warp->loop]);
-	} else if (state->phase == PHASE_WINDOW) {
+		return 0;
+	}
+	if (state->phase == PHASE_WINDOW) {
 		if (state->iteration < state->phase_end)
 			return 0;
 		end_phase(warp, state);
 		return state->jump;
-	} else if (loop->counter && (is_plain || state->iteration >= tracer->options->patience)) {
+	}
+	if (loop->counter && (is_plain || state->iteration >= tracer->options->patience)) {
 		if (state->phase != PHASE_PLAIN)
 			end_phase(warp, state);
 		return plan_jump(tracer, warp, mask);
-	} else {
-		thin(warp, state, tracer->windows[warp->loop]);
 	}
+	thin(warp, state, tracer->windows[warp->loop]);
 	return 0;
 }
