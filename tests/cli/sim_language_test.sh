@@ -571,6 +571,17 @@ test_includes_are_found_beside_the_source_and_by_option() {
 	exits 0
 }
 
+test_the_sources_folder_is_searched_before_those_of_the_options() {
+	mkdir more
+	echo '#define WHICH 5' >both.h
+	echo '#define WHICH 6' >more/both.h
+	kernel '-I more' <<-'EOF'
+		#include <both.h>
+		MAIN { IS(n, WHICH); }
+	EOF
+	passes mali-g710
+}
+
 test_vendors_options_never_reach_clang() {
 	kernel '-fregister-allocation=64 -qcom-accelerate-16-bit -qcom-accelerate-16-bit=false -Werror' <<-'EOF'
 		#pragma OPENCL EXTENSION cl_arm_printf : enable
@@ -610,6 +621,8 @@ test_what_is_unsupported_is_refused_by_name_and_line() {
 	is_refused 'k.cl:3: pipes are not supported'
 	kernel <<<$'MAIN {\na[0] = intel_sub_group_shuffle(n, 0); }'
 	is_refused "k.cl:3:.*'intel_sub_group_shuffle'"
+	kernel <<<$'MAIN { half2 h = n;\na[0] = arm_matrix_multiply_af0(h, h, h).x; }'
+	is_refused "k.cl:3:.*'arm_matrix_multiply_af0'"
 }
 
 run_tests "$@"

@@ -93,6 +93,9 @@ static const char **clang_arguments(const struct manifest *manifest, bool has_fp
 		*next++ = "-cl-ext=-cl_khr_fp64,-__opencl_c_fp64";
 	*next++ = "-include";
 	*next++ = prelude_path;
+	/* Before the options' folders, so that sim and run find the same headers. */
+	*next++ = "-I";
+	*next++ = dirname(xstrdup(manifest->source));
 	for (size_t i = 0; i < manifest->option_count; i++) {
 		if (is_for_clang(manifest->options[i]))
 			*next++ = manifest->options[i];
@@ -101,8 +104,6 @@ static const char **clang_arguments(const struct manifest *manifest, bool has_fp
 	/* A library of macros can warn for pages before its first error. */
 	if (!needs_warnings)
 		*next++ = "-w";
-	*next++ = "-I";
-	*next++ = dirname(xstrdup(manifest->source));
 	*next = manifest->source;
 	return argv;
 }
