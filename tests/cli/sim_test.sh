@@ -143,6 +143,99 @@ test_occupancy_names_its_limit() {
 	has out 'in 1 group of 64$' ' 1 core at' '^occupancy +6 %, limited by grid' '^bottleneck +launch'
 }
 
+# A copy of 4 MiB, whose first ROWS of 1024 also do 300 multiply-adds.
+test_bytes_and_instructions_are_counted_where_groups_do_unequal_work() {
+	local rows
+	kernel "$(floats), $(floats)" '"global": [1024, 1024], "local": [64, 1]' <<-'EOF'
+		kernel void k(global const float *from, global float *to)
+		{
+			size_t i = get_global_id(1) * 1024 + get_global_id(0);
+			float x = from[i];
+			if (get_global_id(1) < ROWS)
+				for (int n = 0; n < 300; n++)
+					x = fma(x, x, 1);
+			to[i] = x;
+		}
+	EOF
+	for rows in 2 128 512; do
+		sim --options "-DROWS=$rows"
+		holds ".bytes | all(.dram_read, .dram_write; near(4 * $MI; 0.05))" \
+			".instructions.fma | near($rows * 1024 * 300 / 16; 0.1)" \
+			".time_us > 8 * $MI / 2000"
+	done
+}
+
+test_groups_that_move_nothing_are_not_charged_for_the_bytes_of_others() {
+	kernel "$(floats), $(floats)" <<-'EOF'
+		kernel void k(global const float *from, global float *to)
+		{
+			if (get_global_id(0) < get_global_size(0) / 4)
+				to[get_global_id(0)] = from[get_global_id(0)];
+		}
+	EOF
+	sim
+	holds ".bytes.l2_write | near($MI; 0.05)"
+	toy 'predicate_size: 14'
+	sim
+	holds ".bytes.l2_write | near($MI; 0.05)"
+}
+
+# 0.999^6905 is the first power below 0.001.
+test_a_long_loop_that_breaks_is_not_charged_up_to_its_cap() {
+	kernel "$(floats)"', {"type": "int", "value": 10000000}' '"global": [4096], "local": [256]' <<-'EOF'
+		kernel void k(global float *to, int cap)
+		{
+			float x = 1 + to[get_global_id(0)];
+			for (int i = 0; i < cap; i++) {
+				x *= FACTOR;
+				if (x < 1e-3f)
+					break;
+			}
+			to[get_global_id(0)] = x;
+		}
+	EOF
+	sim --options -DFACTOR=0.999f
+	holds '.instructions.fma | near(4096 / 16 * 6905; 0.02)' '.notes | any(test("its bound")) | not'
+	sim --options -DFACTOR=1.0000001f
+	holds '.instructions.fma | near(4096 / 16 * 1e7; 0.02)' '.notes | any(test("k.cl:[46] .* its bound"))'
+}
+
+test_what_a_loop_does_now_and_then_is_counted_or_said_to_be_missing() {
+	kernel "$(floats)"', {"type": "int", "value": 10000}' '"global": [4096]' <<-'EOF'
+		kernel void k(global float *to, int n)
+		{
+			float x = get_global_id(0);
+			for (int i = 0; i < n; i++) {
+				x = fma(x, x, 1);
+				if (WHEN)
+					to[i / 100 * 4096 + get_global_id(0)] = x;
+			}
+		}
+	EOF
+	sim --options -DWHEN=i%100==50
+	holds '.instructions.load_store | near(4096 / 16 * 100; 0.02)' '.notes == []'
+	sim --options -DWHEN=i%125==7
+	holds '.instructions.load_store | near(4096 / 16 * 80; 0.02)'
+	sim --options -DWHEN=i%256==255
+	holds '.instructions.load_store | near(4096 / 16 * 39; 0.02)'
+	sim --options -DWHEN=i==1234
+	holds '.notes | any(test("Nothing in the sample ran k.cl:7"))'
+}
+
+test_an_atomic_that_hands_out_places_is_noted() {
+	kernel "$(floats)"', {"buffer": "int", "count": 1}' <<-'EOF'
+		kernel void k(global float *to, global int *count)
+		{
+			int place = atomic_inc(count);
+			to[PLACE] = 1;
+		}
+	EOF
+	sim --options -DPLACE=place
+	holds '.notes | any(test("the atomic at k.cl:3"))'
+	sim --options '-DPLACE=get_global_id(0)'
+	holds '.notes == []'
+}
+
 test_only_a_kernel_that_outgrows_its_registers_is_said_to_spill() {
 	kernel "$(floats 4096)" <<-'EOF'
 		kernel void k(global float16 *to)

@@ -10,8 +10,7 @@ static uint32_t approximated;
 static enum trace_result try_trace(uint64_t group, uint64_t patience)
 {
 	const struct trace_options options = { .effort = 128,
-					       .patience = patience,
-					       .max_evaluations = 1000000 };
+					       .haste = { patience, false, 1000000 } };
 	struct tracer *tracer;
 	enum trace_result result;
 	struct grid grid;
@@ -21,7 +20,7 @@ static enum trace_result try_trace(uint64_t group, uint64_t patience)
 	machine = assemble(kernel, &gpu);
 	tracer = tracer_new(&machine, &grid);
 	result = trace_group(tracer, &options, group, &trace);
-	approximated = tracer_approximated(tracer);
+	approximated = tracer_doubts(tracer).approximated;
 	return result;
 }
 

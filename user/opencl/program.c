@@ -163,6 +163,8 @@ static void describe_kernel(const struct state *state, struct runner_kernel *abo
 				  sizeof(required), required, NULL);
 	for (size_t i = 0; i < ARRAY_SIZE(required); i++)
 		about->required_local[i] = required[i];
+	cl.GetKernelWorkGroupInfo(state->kernel, state->device, CL_KERNEL_LOCAL_MEM_SIZE,
+				  sizeof(about->local_bytes), &about->local_bytes, NULL);
 	about->parameter_count = state->argument_count;
 	for (cl_uint i = 0; i < state->argument_count; i++)
 		describe_parameter(&about->parameters[i], state->kernel, i);

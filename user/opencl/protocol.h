@@ -97,6 +97,7 @@ struct runner_parameter {
 
 struct runner_kernel {
 	uint64_t required_local[3]; /* all 0 unless the source sets it */
+	uint64_t local_bytes; /* of its own variables */
 	uint64_t parameter_count;
 	struct runner_parameter parameters[];
 };

@@ -13,19 +13,13 @@ _Static_assert(SAME(ARGUMENT_VALUE, RUNNER_VALUE) && SAME(ARGUMENT_BUFFER, RUNNE
 		       SAME(ARGUMENT_SAMPLER, RUNNER_SAMPLER),
 	       "the runner's kinds are the manifest's");
 
+/* A driver may count some local memory of its own as the kernel's, and still launch it. */
+#define DRIVER_LOCAL_BYTES 1024
+
 static const char *const kind_names[] = {
 	[RUNNER_VALUE] = "a value",	 [RUNNER_BUFFER] = "a buffer",
 	[RUNNER_LOCAL] = "local memory", [RUNNER_IMAGE] = "an image",
 	[RUNNER_SAMPLER] = "a sampler",
-};
-
-static const char *const image_types[] = {
-	[IMAGE_1D] = "image1d_t",
-	[IMAGE_1D_BUFFER] = "image1d_buffer_t",
-	[IMAGE_1D_ARRAY] = "image1d_array_t",
-	[IMAGE_2D] = "image2d_t",
-	[IMAGE_2D_ARRAY] = "image2d_array_t",
-	[IMAGE_3D] = "image3d_t",
 };
 
 /* Signed and unsigned may differ. A typedef is known only by its name, so anything may fit it. */
@@ -54,7 +48,7 @@ static bool find_mismatch(const struct argument *argument, const struct runner_p
 	if (!SAME(argument->kind, parameter->kind))
 		return true;
 	if (argument->kind == ARGUMENT_IMAGE) {
-		text_copy(given->text, sizeof(given->text), image_types[argument->image.shape]);
+		text_copy(given->text, sizeof(given->text), image_type_name(argument->image.shape));
 		return text_starts_with(parameter->type, "image") &&
 		       strcmp(parameter->type, given->text) != 0;
 	}
@@ -91,6 +85,10 @@ static int check_local_memory(const struct launch *launch)
 	const struct manifest *manifest = launch->manifest;
 	uint64_t bytes = 0;
 
+	if (launch->kernel->local_bytes > device->local_bytes + DRIVER_LOCAL_BYTES)
+		return fail("%s declares %" PRIu64 " bytes of local memory, and %s has %" PRIu64,
+			    manifest->kernel, launch->kernel->local_bytes, device->name,
+			    device->local_bytes);
 	for (size_t i = 0; i < manifest->argument_count; i++) {
 		if (manifest->arguments[i].kind != ARGUMENT_LOCAL)
 			continue;

@@ -155,6 +155,7 @@ struct loop {
 	/* bounds: it goes on while counter, which moves with the phi induction, is so to bound */
 	uint32_t counter, bound, induction;
 	uint8_t relation;
+	uint64_t period; /* of the remainders that are taken of its inductions, or 0 */
 	bool other_exits;
 	bool carries_state; /* leaving out an iteration changes later paths or addresses */
 

@@ -159,3 +159,17 @@ void argument_free(struct argument *argument)
 		munmap((void *)argument->contents.mapped, contents_bytes(&argument->contents));
 	free(argument->value);
 }
+
+const char *image_type_name(enum image_shape shape)
+{
+	static const char *const names[] = {
+		[IMAGE_1D] = "image1d_t",
+		[IMAGE_1D_BUFFER] = "image1d_buffer_t",
+		[IMAGE_1D_ARRAY] = "image1d_array_t",
+		[IMAGE_2D] = "image2d_t",
+		[IMAGE_2D_ARRAY] = "image2d_array_t",
+		[IMAGE_3D] = "image3d_t",
+	};
+
+	return names[shape];
+}

@@ -85,5 +85,7 @@ int manifest_add_options(struct manifest *manifest, const char *text, const char
 const char *option_vendor(const char *option);
 /* Whether the options allow a global size that is not a multiple of the local size. */
 bool manifest_allows_partial_groups(const struct manifest *manifest);
+/* As OpenCL C has it, such as "image2d_t". */
+const char *image_type_name(enum image_shape shape);
 
 #endif

@@ -49,9 +49,8 @@ static json_t *describe_line(const struct prediction *at, uint32_t index, const 
 	bool known = source && !strcmp(place->file, basename(kernel->manifest->source));
 
 	return json_pack("{s:o, s:i, s:o, s:o}", "file", text_to_json(place->file), "line",
-			 place->line, "pct",
-			 share_to_json(at->run.by_place[index] / at->run.cycles), "text",
-			 known ? quote_line(source, place->line) : json_null());
+			 place->line, "pct", share_to_json(at->by_place[index] / at->blamed),
+			 "text", known ? quote_line(source, place->line) : json_null());
 }
 
 json_t *list_lines(const struct prediction *at)
@@ -61,7 +60,7 @@ json_t *list_lines(const struct prediction *at)
 	/* After #line, the numbers are those of another file. */
 	bool renumbered = source && strstr(source, "#line");
 	bool *listed = xcalloc(kernel->place_count, sizeof(*listed));
-	const double *cycles = at->run.by_place;
+	const double *cycles = at->by_place;
 	json_t *lines = json_array();
 
 	while (json_array_size(lines) < MAX_LINES) {
@@ -69,7 +68,7 @@ json_t *list_lines(const struct prediction *at)
 
 		for (uint32_t i = 1; i < kernel->place_count; i++)
 			most = !listed[i] && (!most || cycles[i] > cycles[most]) ? i : most;
-		if (!most || 100 * cycles[most] <= LEAST_LINE_PCT * at->run.cycles)
+		if (!most || 100 * cycles[most] <= LEAST_LINE_PCT * at->blamed)
 			break;
 		listed[most] = true;
 		json_array_append_new(lines, describe_line(at, most, renumbered ? NULL : source));

@@ -55,6 +55,40 @@ static void note_registers(json_t *notes, const struct prediction *at)
 	}
 }
 
+static void note_doubts(json_t *notes, const struct kernel *kernel, struct doubts doubts)
+{
+	const struct place *place = &kernel->places[doubts.approximated];
+
+	if (doubts.approximated)
+		note(notes,
+		     "The loop at %s:%u was too long to run whole. Its end is extrapolated, and bounds were not checked after it.",
+		     place->file, place->line);
+	place = &kernel->places[doubts.ran_to_bound];
+	if (doubts.ran_to_bound)
+		note(notes,
+		     "The loop at %s:%u is charged up to its bound. If it ends earlier, the time is far too long.",
+		     place->file, place->line);
+	place = &kernel->places[doubts.never_ran];
+	if (doubts.never_ran)
+		note(notes,
+		     "Nothing in the sample ran %s:%u. If a few work-items or iterations do, their cost is missing.",
+		     place->file, place->line);
+}
+
+static void note_atomics(json_t *notes, const struct kernel *kernel)
+{
+	for (const struct value *value = kernel->values;
+	     value < kernel->values + kernel->value_count; value++) {
+		if (value->op == OP_ATOMIC && value->evaluated && value->uses &&
+		    value->space == SPACE_GLOBAL) {
+			note(notes,
+			     "A path or an address depended on the atomic at %s:%u. Each group was simulated as if it were the first to get there.",
+			     kernel->places[value->place].file, kernel->places[value->place].line);
+			return;
+		}
+	}
+}
+
 static bool has_wide_ids(const struct manifest *manifest)
 {
 	for (int i = 0; i < DIMENSIONS; i++) {
@@ -67,7 +101,6 @@ static bool has_wide_ids(const struct manifest *manifest)
 json_t *make_notes(const struct prediction *at, bool registers_given)
 {
 	const struct kernel *kernel = at->machine->kernel;
-	const struct place *loop = &kernel->places[at->sample.approximated];
 	json_t *notes = json_array();
 	unsigned int spilled = 0;
 
@@ -79,10 +112,8 @@ json_t *make_notes(const struct prediction *at, bool registers_given)
 			     region->name, kernel->places[region->steers].file,
 			     kernel->places[region->steers].line);
 	}
-	if (at->sample.approximated)
-		note(notes,
-		     "The loop at %s:%u was too long to run whole. Its end is extrapolated, and bounds were not checked after it.",
-		     loop->file, loop->line);
+	note_doubts(notes, kernel, at->sample.doubts);
+	note_atomics(notes, kernel);
 	for (uint32_t i = 1; i < kernel->block_count; i++)
 		spilled = MAX(spilled, kernel->blocks[i].spilled);
 	if (spilled)

@@ -15,15 +15,6 @@ static const char *const kind_names[] = {
 	[ARGUMENT_SAMPLER] = "a sampler",
 };
 
-static const char *const image_types[] = {
-	[IMAGE_1D] = "image1d_t",
-	[IMAGE_1D_BUFFER] = "image1d_buffer_t",
-	[IMAGE_1D_ARRAY] = "image1d_array_t",
-	[IMAGE_2D] = "image2d_t",
-	[IMAGE_2D_ARRAY] = "image2d_array_t",
-	[IMAGE_3D] = "image3d_t",
-};
-
 static int check(const struct lowering *at, const struct parameter *parameter, LLVMTypeRef type,
 		 const struct argument *argument)
 {
@@ -33,8 +24,8 @@ static int check(const struct lowering *at, const struct parameter *parameter, L
 		return fail("takes %s, not %s", kind_names[parameter->kind],
 			    kind_names[argument->kind]);
 	if (argument->kind == ARGUMENT_IMAGE &&
-	    strcmp(parameter->type, image_types[argument->image.shape]) != 0)
-		return fail("cannot take an %s", image_types[argument->image.shape]);
+	    strcmp(parameter->type, image_type_name(argument->image.shape)) != 0)
+		return fail("cannot take an %s", image_type_name(argument->image.shape));
 	if (argument->kind != ARGUMENT_VALUE)
 		return 0;
 	if (argument->bytes != bytes)

@@ -27,10 +27,16 @@
 EMBED_TEXT(prelude, "user/sim/front/prelude.cl");
 
 /* Of the options that a manifest may have, those that are not for one vendor's compiler. */
-static const char clang_knows[] =
-	"-cl-single-precision-constant,-cl-fp32-correctly-rounded-divide-sqrt,-cl-mad-enable,"
-	"-cl-no-signed-zeros,-cl-unsafe-math-optimizations,-cl-finite-math-only,"
-	"-cl-fast-relaxed-math,-cl-uniform-work-group-size";
+static const char *const clang_knows[] = {
+	"-cl-single-precision-constant",
+	"-cl-fp32-correctly-rounded-divide-sqrt",
+	"-cl-mad-enable",
+	"-cl-no-signed-zeros",
+	"-cl-unsafe-math-optimizations",
+	"-cl-finite-math-only",
+	"-cl-fast-relaxed-math",
+	"-cl-uniform-work-group-size",
+};
 
 static const char *const fixed_arguments[] = {
 	CLANG,
@@ -77,7 +83,11 @@ static bool is_for_clang(const char *option)
 {
 	if (!text_starts_with(option, "-cl-"))
 		return !option_vendor(option);
-	return text_starts_with(option, "-cl-std=") || text_in_list(clang_knows, option);
+	for (size_t i = 0; i < ARRAY_SIZE(clang_knows); i++) {
+		if (!strcmp(option, clang_knows[i]))
+			return true;
+	}
+	return text_starts_with(option, "-cl-std=");
 }
 
 static const char **clang_arguments(const struct manifest *manifest, bool has_fp64,
@@ -122,9 +132,10 @@ static void exec_limited(const char **argv, int output, int messages)
 	_exit(EXEC_FAILED);
 }
 
+/* Closes @messages. */
 static void show_messages(int messages)
 {
-	FILE *in = allocated(fdopen(dup(messages), "r"));
+	FILE *in = allocated(fdopen(messages, "r"));
 	size_t size = 0;
 	char *line = NULL;
 
@@ -175,14 +186,15 @@ static int make_bitcode(const struct manifest *manifest, enum doubles doubles, i
 			status = 0;
 		close(unread);
 	}
-	if (status < 0 || status == EXEC_FAILED)
+	if (messages < 0 || status < 0 || status == EXEC_FAILED)
 		return fail("cannot run %s; install it, as make deps does", CLANG);
 	if (status == 128 + SIGALRM)
 		return fail("%s took more than %d s over %s", CLANG, CLANG_SECONDS,
 			    manifest->source);
 	if (status)
 		show_messages(messages);
-	close(messages);
+	else
+		close(messages);
 	return status ? fail("%s does not compile", manifest->source) : 0;
 }
 

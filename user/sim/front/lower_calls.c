@@ -6,9 +6,10 @@
 #include "sim/front/lower.h"
 #include "sim/functions.h"
 
-static const char no_work[] =
-	"lifetime,dbg,assume,experimental,invariant,donothing,sideeffect,prefetch,trap,mem_fence,"
-	"read_mem_fence,write_mem_fence,atomic_work_item_fence,sub_group_barrier";
+static const char hints[] =
+	"lifetime,dbg,assume,experimental,invariant,donothing,sideeffect,prefetch,trap";
+static const char fences[] =
+	"mem_fence,read_mem_fence,write_mem_fence,atomic_work_item_fence,sub_group_barrier";
 
 static const struct {
 	const char *name;
@@ -201,10 +202,11 @@ static bool is_built_in(LLVMValueRef callee)
 
 static bool lower_built_in(struct lowering *at, const struct call *call)
 {
-	return text_in_list(no_work, call->name) || lower_elementwise(at, call) ||
-	       lower_math(at, call) || lower_dot(at, call) || lower_block_move(at, call) ||
-	       lower_space_test(at, call) || lower_atomic(at, call) || lower_image(at, call) ||
-	       lower_sub_group(at, call) || lower_overflow(at, call) || lower_other(at, call);
+	return text_in_list(hints, call->name) || text_in_list(fences, call->name) ||
+	       lower_elementwise(at, call) || lower_math(at, call) || lower_dot(at, call) ||
+	       lower_block_move(at, call) || lower_space_test(at, call) || lower_atomic(at, call) ||
+	       lower_image(at, call) || lower_sub_group(at, call) || lower_overflow(at, call) ||
+	       lower_other(at, call);
 }
 
 static void refuse_built_in(struct lowering *at, const char *name)

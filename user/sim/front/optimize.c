@@ -17,8 +17,9 @@
 #define VECTOR_ALIGNMENT 16
 
 static const char address_passes[] =
-	"function(sroa,infer-address-spaces,separate-const-offset-from-gep,slsr,early-cse,"
-	"nary-reassociate,early-cse,loop-simplify,loop(loop-reduce),early-cse,infer-alignment)";
+	"function(sroa,infer-address-spaces,separate-const-offset-from-gep,slsr,early-cse)";
+static const char induction_passes[] =
+	"function(nary-reassociate,early-cse,loop-simplify,loop(loop-reduce),early-cse,infer-alignment)";
 static const char last_passes[] =
 	"function(instsimplify,adce,lower-switch,fix-irreducible,loop-simplify,lcssa)";
 
@@ -256,7 +257,7 @@ int optimize(LLVMValueRef kernel, const struct profile *gpu)
 	if (run_passes(module, gpu, "globaldce,default<O2>") || unroll(kernel, gpu))
 		return -1;
 	align_variables(kernel);
-	if (run_passes(module, gpu, address_passes) ||
+	if (run_passes(module, gpu, address_passes) || run_passes(module, gpu, induction_passes) ||
 	    (gpu->merges_accesses && run_passes(module, gpu, "function(load-store-vectorizer)")))
 		return -1;
 	return run_passes(module, gpu, last_passes);

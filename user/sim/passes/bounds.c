@@ -7,6 +7,7 @@
 #include "sim/passes/passes.h"
 
 #define MAX_CHAIN 64
+#define MAX_PERIOD 65536
 
 static bool is_invariant(const struct kernel *kernel, const struct loop *loop, uint32_t id,
 			 int depth)
@@ -96,6 +97,35 @@ static void examine_exit(const struct kernel *kernel, struct loop *loop, uint32_
 		loop->other_exits = true;
 }
 
+/* Of i % 100, of i / 100, which LLVM may leave of it, or of a test of i & 7; else 0. */
+static uint64_t period_of(const struct kernel *kernel, const struct loop *loop,
+			  const struct value *value)
+{
+	bool masks = value->op == OP_ICMP && kernel->values[value->args[0]].op == OP_AND;
+	const struct value *by;
+
+	if (masks)
+		value = &kernel->values[value->args[0]];
+	else if (value->op != OP_UREM && value->op != OP_SREM && value->op != OP_UDIV &&
+		 value->op != OP_SDIV)
+		return 0;
+	by = &kernel->values[value->args[1]];
+	if (!is_fixed(by) || by->imm <= 0 || by->imm > MAX_PERIOD ||
+	    !is_induction(kernel, loop, follows(kernel, loop, value->args[0])))
+		return 0;
+	return masks ? UINT64_C(2) << (63 - __builtin_clzll(by->imm)) : (uint64_t)by->imm;
+}
+
+/* The least common multiple, or the first beyond MAX_PERIOD. 0 stands for no period. */
+static uint64_t common_period(uint64_t a, uint64_t b)
+{
+	uint64_t multiple = a ?: b;
+
+	while (b && multiple % b && multiple <= MAX_PERIOD)
+		multiple += a;
+	return multiple;
+}
+
 static void examine(const struct kernel *kernel, struct loop *loop)
 {
 	for_each_id(id, kernel->blocks[loop->first].phis) {
@@ -108,9 +138,14 @@ static void examine(const struct kernel *kernel, struct loop *loop)
 	}
 	for (uint32_t i = loop->last; i >= loop->first; i--) {
 		examine_exit(kernel, loop, i);
-		for_each_id(id, kernel->blocks[i].values)
-			loop->carries_state |= has_effect(&kernel->values[id]) &&
-					       kernel->values[id].evaluated;
+		for_each_id(id, kernel->blocks[i].values) {
+			const struct value *value = &kernel->values[id];
+
+			loop->carries_state |= has_effect(value) && value->evaluated;
+			if (value->evaluated)
+				loop->period = common_period(loop->period,
+							     period_of(kernel, loop, value));
+		}
 	}
 }
 

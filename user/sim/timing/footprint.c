@@ -29,6 +29,7 @@ struct walk {
 	struct map bursts, pages;
 	bool counts_bursts;
 	uint32_t group, wave; /* counted from 1 */
+	double weight; /* of the group in hand */
 };
 
 struct curve {
@@ -102,9 +103,23 @@ static void walk_group(struct walk *walk, const struct group_trace *group)
 		     step++) {
 			for_each_id(id, walk->machine->blocks[step->block].accesses)
 				count_access(walk, group->touches, access++,
-					     warp->spans[step->span].weight,
+					     walk->weight * warp->spans[step->span].weight,
 					     has_effect(&walk->machine->kernel->values[id]));
 		}
+	}
+}
+
+/* Weighted so that the usages are those of the grid's mean group. */
+static void walk_sample(struct walk *walk, const struct sample *sample, const struct grid *grid)
+{
+	double work = 0;
+
+	for (uint32_t i = 0; i < sample->traced; i++)
+		work += sample->groups[i].work;
+	walk->weight = sample->mean_work / work;
+	for (uint32_t i = 0; i < sample->traced; i++) {
+		walk->wave += i % grid->resident == 0;
+		walk_group(walk, &sample->groups[i]);
 	}
 }
 
@@ -113,6 +128,7 @@ static struct walk begin_walk(const struct machine *machine, bool counts_bursts)
 	return (struct walk){ .machine = machine,
 			      .counts_bursts = counts_bursts,
 			      .wave = 1,
+			      .weight = 1,
 			      .usages = xcalloc(machine->kernel->region_count,
 						sizeof(struct usage)) };
 }
@@ -220,15 +236,12 @@ static void share_out(const struct sample *sample, const struct walk *walk, cons
 	struct curve *curves = xcalloc(kernel->region_count, sizeof(*curves));
 	double all = (double)grid->group_count,
 	       together = fmin(all, (double)grid->resident * gpu->cores);
-	double capacity = gpu->l2_usable * gpu->l2_bytes, remembered, cold, work = 1;
+	double capacity = gpu->l2_usable * gpu->l2_bytes, remembered, cold;
 
 	for (int i = 0; i < DIMENSIONS; i++)
 		compare_neighbours(sample, walk->machine, i, curves, flows);
-	for (uint32_t i = 0; i < sample->traced; i++)
-		work += sample->groups[i].work;
-	work = (sample->mean_work + 1.0 / sample->traced) / work;
 	for (uint32_t i = 1; i < kernel->region_count; i++) {
-		curves[i].per_group = walk->usages[i].new_to_group * work;
+		curves[i].per_group = walk->usages[i].new_to_group;
 		curves[i].limit = flows[i].span;
 		if (is_per_slot(kernel->regions[i].space))
 			curves[i] = (struct curve){
@@ -247,7 +260,7 @@ static void share_out(const struct sample *sample, const struct walk *walk, cons
 
 		if (usage->new_to_wave == 0)
 			continue;
-		flows[i].owned = cold * fmin(fetched / (usage->new_to_wave * work), 1);
+		flows[i].owned = cold * fmin(fetched / usage->new_to_wave, 1);
 		flows[i].needs_fill = usage->written <
 				      0.75 * usage->new_written * fetched / curves[i].per_group;
 		if (is_per_slot(kernel->regions[i].space))
@@ -274,8 +287,7 @@ static void find_small_tables(const struct sample *sample, const struct walk *wa
 	double room = (double)l1_capacity(walk->machine, grid) / 2;
 
 	for (uint32_t i = 1; i < kernel->region_count; i++) {
-		double requested = walk->usages[i].requested * (double)sample->share /
-				   sample->traced;
+		double requested = walk->usages[i].requested * (double)sample->share;
 		double size = flows[i].span *
 			      (is_per_slot(kernel->regions[i].space) ? grid->resident : 1);
 
@@ -302,10 +314,9 @@ struct flow *find_flows(const struct sample *sample, const struct machine *machi
 	struct walk walk = begin_walk(machine, may_reach_dram(machine, grid)),
 		    ends = begin_walk(machine, false);
 
-	for (uint32_t i = 0; i < sample->traced; i++) {
-		walk.wave = 1 + i / grid->resident;
-		walk_group(&walk, &sample->groups[i]);
-	}
+	walk_sample(&walk, sample, grid);
+	if (sample->light)
+		walk_sample(&walk, sample->light, grid);
 	for (int i = 0; i < 2; i++)
 		walk_group(&ends, &sample->ends[i]);
 	for (uint32_t i = 1; i < machine->kernel->region_count; i++) {

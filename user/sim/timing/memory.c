@@ -16,7 +16,7 @@
 #define SALT_SHIFT 50
 
 void memory_init(struct memory *memory, const struct machine *machine, const struct grid *grid,
-		 const struct sample *sample, double *tallies)
+		 const struct sample *sample, const struct flow *flows, double *tallies)
 {
 	const struct profile *gpu = machine->gpu;
 	double share = (double)sample->share / (double)grid->group_count,
@@ -24,7 +24,7 @@ void memory_init(struct memory *memory, const struct machine *machine, const str
 
 	*memory = (struct memory){
 		.gpu = gpu,
-		.flows = find_flows(sample, machine, grid),
+		.flows = flows,
 		.caches = { [CACHE_L1] = cache_new(l1_capacity(machine, grid) / gpu->line_bytes),
 			    [CACHE_CONSTANT] =
 				    cache_new(gpu->constant_cache_bytes / gpu->line_bytes),

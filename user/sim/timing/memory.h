@@ -71,7 +71,7 @@ struct request {
 };
 
 void memory_init(struct memory *memory, const struct machine *machine, const struct grid *grid,
-		 const struct sample *sample, double *tallies);
+		 const struct sample *sample, const struct flow *flows, double *tallies);
 /* When its data has arrived. */
 double memory_access(struct memory *memory, const struct request *request);
 /* When @pipe can take another instruction. */

@@ -35,7 +35,7 @@ struct warp {
 	unsigned int seat;
 	uint32_t waits_for; /* a place on the scoreboard, or 0 */
 	enum stall stall;
-
+	uint64_t issued_at;
 	bool at_barrier;
 };
 
@@ -153,11 +153,11 @@ static void launch(struct core *core, struct slot *slot, uint64_t earliest)
 	uint64_t start = MAX(earliest, core->dispatch_at);
 
 	core->dispatch_at = start + ticks(interval * shortened);
-	core->run.tallies[TALLY_BUSY + RESOURCE_DISPATCH] += interval;
 	*slot = (struct slot){ .trace = trace, .warps = slot->warps, .launch = core->launched++ };
 	for (uint32_t i = 0; i < trace->warp_count; i++) {
 		struct warp *warp = &slot->warps[i];
 
+		warp->issued_at = core->now;
 		warp->step = trace->warps[i].steps;
 		warp->last_step = warp->step + trace->warps[i].step_count - 1;
 		warp->access = trace->warps[i].accesses;
@@ -231,27 +231,25 @@ static uint64_t issue_arithmetic(const struct core *core, struct scheduler *sche
 }
 
 /* Moves the clock to this issue, and blames the time since the last on what the warp waited for. */
-static void account(struct core *core, const struct warp *warp, uint64_t at)
+static void account(struct core *core, struct warp *warp, uint64_t at)
 {
 	double cycles = (double)(int64_t)(at - core->now) / TICKS * warp->weight;
-	uint32_t place = warp->next->place;
+	uint64_t ready_at = warp->scheduler->ready_at[warp->seat];
+	uint32_t place = warp->stall == STALL_LAUNCH && ready_at == at ? 0 : warp->next->place;
+	enum stall stall = warp->stall;
 
-	core->now = at;
-	core->work += warp->weight;
-	if (cycles > 0) {
-		enum stall stall = warp->scheduler->ready_at[warp->seat] == at ? warp->stall :
-										 STALL_NONE;
+	if (warp->waits_for) {
+		const struct instruction *maker = core->makers[warp->waits_for];
 
-		if (warp->waits_for && warp->scheduler->ready_at[warp->seat] == at) {
-			const struct instruction *maker = core->makers[warp->waits_for];
-
-			stall = maker->kind == ACCESS ? STALL_MEMORY : STALL_DEPENDENCY;
-			place = maker->kind == ACCESS ? maker->place : place;
-		}
-		core->run.cycles += cycles;
-		core->run.stalls[stall] += cycles;
-		core->run.by_place[stall == STALL_LAUNCH ? 0 : place] += cycles;
+		stall = maker->kind == ACCESS ? STALL_MEMORY : STALL_DEPENDENCY;
+		place = maker->kind == ACCESS && ready_at == at ? maker->place : warp->next->place;
 	}
+	core->run.stalls[stall] += (double)(int64_t)(ready_at - warp->issued_at) * warp->weight;
+	core->run.cycles += cycles;
+	core->run.by_place[place] += cycles;
+	core->work += warp->weight;
+	core->now = at;
+	warp->issued_at = at;
 	if (!warp->slot->started) {
 		warp->slot->started = true;
 		core->run.starts[warp->slot->launch] = core->run.cycles;
@@ -296,7 +294,7 @@ static void seat_warps(struct core *core)
 	unsigned int seated = 0, schedulers = core->gpu->schedulers;
 
 	core->slots = xcalloc(core->grid->resident, sizeof(*core->slots));
-	for (unsigned int i = 0; i < schedulers; i++) {
+	for (unsigned int i = 0; i < MAX_SCHEDULERS; i++) {
 		core->schedulers[i].ready_at[0] = NEVER;
 		core->schedulers[i].seats = 1;
 	}
@@ -361,7 +359,7 @@ static __uint128_t turn_of(const struct scheduler *scheduler)
 }
 
 struct run run_pipeline(const struct machine *machine, const struct grid *grid,
-			const struct sample *sample)
+			const struct sample *sample, const struct flow *flows)
 {
 	struct core *core = xcalloc(1, sizeof(*core));
 	const struct profile *gpu = machine->gpu;
@@ -373,7 +371,7 @@ struct run run_pipeline(const struct machine *machine, const struct grid *grid,
 		core->interval[pipe] = ticks(gpu->interval[pipe]);
 		core->latency[pipe] = ticks(gpu->latency[pipe]);
 	}
-	memory_init(&core->memory, machine, grid, sample, core->run.tallies);
+	memory_init(&core->memory, machine, grid, sample, flows, core->run.tallies);
 	find_makers(core);
 	seat_warps(core);
 	for (uint32_t i = 0; i < MIN(grid->resident, sample->launches); i++)

@@ -5,9 +5,8 @@
 
 #include "sim/timing/memory.h"
 
-/* What the core was waiting for when it issued nothing. */
+/* What a warp waits for. */
 enum stall {
-	STALL_NONE,
 	STALL_MEMORY,
 	STALL_DEPENDENCY,
 	STALL_BARRIER,
@@ -22,11 +21,11 @@ struct run {
 	/* When the core first had a free slot and no group for it, and the work done by then. */
 	double full_until, work_while_full;
 	double tallies[TALLIES];
-	double stalls[STALLS];
+	double stalls[STALLS]; /* summed over the warps */
 	double *by_place;
 };
 
 struct run run_pipeline(const struct machine *machine, const struct grid *grid,
-			const struct sample *sample);
+			const struct sample *sample, const struct flow *flows);
 
 #endif

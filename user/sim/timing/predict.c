@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 #include <math.h>
 
+#include "base/alloc.h"
 #include "sim/timing/predict.h"
 
 /* A resource this busy is the limit; below it, the core mostly waits. */
@@ -15,10 +16,9 @@ const char *resource_name(unsigned int resource)
 }
 
 /* While the core is full. The first wave is left out if it can be, as its groups start together. */
-static double cycles_per_group(const struct prediction *at, double sampled_work)
+static double cycles_per_group(const struct run *run, uint32_t wave, uint32_t launches,
+			       double sampled_work)
 {
-	uint32_t wave = at->grid.resident, launches = at->sample.launches;
-	const struct run *run = &at->run;
 	double mean = run->cycles / launches, sum = 0;
 
 	if (launches >= 3 * wave) {
@@ -46,34 +46,61 @@ static const char *find_bottleneck(const struct prediction *at, double launch_cy
 			busiest = i;
 	}
 	for (unsigned int i = longest; i < STALLS; i++)
-		longest = at->run.stalls[i] > at->run.stalls[longest] ? i : longest;
+		longest = at->stalls[i] > at->stalls[longest] ? i : longest;
 	if (launch_cycles > at->cycles)
 		return "launch";
 	return at->utilisation[busiest] >= SATURATED ? resource_name(busiest) : waits[longest];
+}
+
+/* Adds the share of the launch that @sample stands for to all but the time, and gives that. */
+static double extend(struct prediction *at, const struct sample *sample, const struct flow *flows)
+{
+	struct run run = run_pipeline(at->machine, &at->grid, sample, flows);
+	double work = 0, on_core, cycles;
+
+	for (uint32_t i = 0; i < sample->launches; i++)
+		work += launched(sample, i)->work;
+	/* The core's share of the work, as a multiple of the sample. */
+	on_core = fmax(sample->core_work / work, 1);
+	cycles = run.cycles +
+		 (on_core - 1) * sample->launches *
+			 cycles_per_group(&run, at->grid.resident, sample->launches, work);
+	for (int i = 0; i < TALLIES; i++)
+		at->totals[i] += run.tallies[i] * (double)at->grid.group_count * sample->mean_work /
+				 work;
+	for (int i = 0; i < RESOURCES; i++)
+		at->utilisation[i] += run.tallies[TALLY_BUSY + i] * on_core;
+	for (int i = 0; i < STALLS; i++)
+		at->stalls[i] += run.stalls[i] * on_core;
+	for (uint32_t i = 0; i < at->machine->kernel->place_count; i++)
+		at->by_place[i] += run.by_place[i] * on_core;
+	at->blamed += run.cycles * on_core;
+	return cycles;
 }
 
 void predict(struct prediction *at)
 {
 	const struct profile *gpu = at->machine->gpu;
 	const struct sample *sample = &at->sample;
-	double share = (double)sample->share, work = 0, on_core, groups;
+	const struct flow *flows = find_flows(sample, at->machine, &at->grid);
 
-	at->run = run_pipeline(at->machine, &at->grid, sample);
-	for (uint32_t i = 0; i < sample->launches; i++)
-		work += launched(sample, i)->work;
-	/* The core's share of the work, as a number of groups like the sample's. */
-	groups = fmax(sample->core_work / work, 1) * sample->launches;
-	on_core = groups / sample->launches;
-	at->cycles = at->run.cycles + (groups - sample->launches) * cycles_per_group(at, work);
-	for (int i = 0; i < TALLIES; i++)
-		at->totals[i] = at->run.tallies[i] * (double)at->grid.group_count *
-				sample->mean_work / work;
-	for (int i = 0; i < RESOURCES; i++) {
-		at->utilisation[i] = at->run.tallies[TALLY_BUSY + i] *
-				     (i == RESOURCE_DISPATCH ? share / sample->launches : on_core);
-		/* Queues can hide a backlog from a short sample, but not from the whole launch. */
-		at->cycles = fmax(at->cycles, at->utilisation[i]);
+	*at = (struct prediction){ .machine = at->machine,
+				   .grid = at->grid,
+				   .sample = at->sample,
+				   .by_place = xcalloc(at->machine->kernel->place_count,
+						       sizeof(double)) };
+	at->cycles = extend(at, sample, flows);
+	if (sample->light) {
+		double light = extend(at, sample->light, flows);
+		/* Those of the first wave run beside the heavy groups, and end before them. */
+		double later = 1 - fmin(at->grid.resident / (double)sample->share, 1);
+
+		at->cycles = fmax(at->cycles + later * light, light);
 	}
+	at->utilisation[RESOURCE_DISPATCH] = gpu->dispatch_interval * (double)at->grid.group_count;
+	/* Queues can hide a backlog from a short sample, but not from the whole launch. */
+	for (int i = 0; i < RESOURCES; i++)
+		at->cycles = fmax(at->cycles, at->utilisation[i]);
 	for (int i = 0; i < RESOURCES; i++)
 		at->utilisation[i] /= at->cycles;
 	at->time_us = gpu->launch_us + at->cycles / gpu->clock_mhz;

@@ -9,11 +9,12 @@ struct prediction {
 	const struct machine *machine;
 	struct grid grid;
 	struct sample sample;
-	struct run run;
 	double cycles; /* less the launch's overhead */
 	double time_us;
 	double totals[TALLIES]; /* over the whole GPU */
 	double utilisation[RESOURCES]; /* on the busiest core, from 0 to 1 */
+	double stalls[STALLS];
+	double *by_place, blamed; /* cycles, and their sum */
 	const char *bottleneck;
 };
 

@@ -19,7 +19,7 @@ struct access *record_access(struct tracer *tracer, struct warp *warp, const uin
 	struct access *access;
 
 	if (group->touch_count + MAX_TOUCHES > tracer->touch_room) {
-		tracer->touch_room = 2 * tracer->touch_room + MAX_TOUCHES;
+		tracer->touch_room = 2 * tracer->touch_room + (size_t)MAX_TOUCHES;
 		group->touches = allocated(
 			reallocarray(group->touches, tracer->touch_room, sizeof(struct touch)));
 	}
@@ -194,6 +194,7 @@ int run_access(struct tracer *tracer, struct warp *warp, uint32_t id)
 	uint64_t lanes[MAX_WARP_WIDTH], addresses[MAX_WARP_WIDTH];
 
 	clear_results(tracer, warp, id);
+	tracer->accessed[value->place] |= mask;
 	if (value->op >= OP_IMAGE_READ) {
 		run_image_access(tracer, warp, id, mask);
 		return 0;
@@ -203,7 +204,7 @@ int run_access(struct tracer *tracer, struct warp *warp, uint32_t id)
 		const struct region *region = region_at(tracer->kernel, address);
 
 		if (region_offset(address) + bytes > region->bytes) {
-			if (!tracer->options->ignore_bounds && !tracer->approximated)
+			if (!tracer->options->ignore_bounds && !tracer->doubts.approximated)
 				return report_bounds(tracer, value, address,
 						     warp->index * tracer->gpu->warp_width + lane);
 			mask &= ~(1U << lane);

@@ -15,6 +15,10 @@
 #define LEAST_INNER_WINDOW 2
 /* The iterations round a window: the first, the one that warms, and the last. */
 #define AROUND_WINDOW 3
+/* A bound this far off may be only a cap, which the loop never reaches. */
+#define FAR_BOUND 2048
+/* In instructions: the most that a window grows to, so as to hold a whole period. */
+#define MAX_PERIOD_SIZE 16384
 
 static uint64_t power_of_two_below(uint64_t number)
 {
@@ -35,6 +39,8 @@ void size_windows(struct tracer *tracer)
 			(uint64_t)((double)tracer->options->effort / (sizes[i] + 1)));
 
 		tracer->windows[i] = MAX(window, loop->has_inner_loop ? 1U : LEAST_INNER_WINDOW);
+		if (loop->period && (double)loop->period * sizes[i] <= MAX_PERIOD_SIZE)
+			tracer->windows[i] = roundup(tracer->windows[i], loop->period);
 		/* An inner loop may well be shorter than its window. */
 		sizes[loop->parent] += sizes[i] * (double)MIN(tracer->windows[i], 16U) / 2;
 	}
@@ -71,6 +77,8 @@ void follow_loops(struct tracer *tracer, struct warp *warp, uint32_t block)
 	const struct kernel *kernel = tracer->kernel;
 
 	while (warp->loop && !loop_holds(&kernel->loops[warp->loop], block)) {
+		if (warp->loops[warp->loop].scouting)
+			tracer->scouted[warp->loop] = warp->loops[warp->loop].iteration + 1;
 		end_phase(warp, &warp->loops[warp->loop]);
 		warp->loop = kernel->loops[warp->loop].parent;
 	}
@@ -124,23 +132,32 @@ static void begin_window(struct warp *warp, struct loop_state *state, uint64_t w
 static uint64_t plan_jump(struct tracer *tracer, struct warp *warp, uint32_t mask)
 {
 	const struct loop *loop = &tracer->kernel->loops[warp->loop];
-	uint64_t left = iterations_left(tracer, warp, mask), window = tracer->windows[warp->loop],
-		 before;
+	uint64_t left = iterations_left(tracer, warp, mask), window = tracer->windows[warp->loop];
+	uint64_t scouted = tracer->scouted[warp->loop], expected = left, before;
 	struct loop_state *state = &warp->loops[warp->loop];
 	bool centred = loop->first != loop->last;
 
 	if (left < window + AROUND_WINDOW + centred)
 		return 0;
+	if (loop->other_exits && left > FAR_BOUND && !scouted) {
+		state->scouting = tracer->options->haste.scouts;
+		if (state->scouting)
+			return 0;
+		tracer->doubts.ran_to_bound = MAX(loop->place, 1U);
+	}
+	/* With the state lost, only the bound is sure to end the loop, however many are charged. */
+	if (scouted > state->iteration)
+		expected = MIN(left, MAX(scouted - state->iteration, window + AROUND_WINDOW));
 	end_phase(warp, state);
 	if (loop->carries_state || loop->other_exits)
-		tracer->approximated = MAX(loop->place, 1U);
+		tracer->doubts.approximated = MAX(loop->place, 1U);
 	state->jump = left - window - 1 - centred;
-	state->factor = (double)(window + state->jump) / (double)window;
+	state->factor = (double)(expected - 1 - centred) / (double)window;
 	if (!centred) {
 		begin_window(warp, state, window);
 		return 0;
 	}
-	before = state->jump / 2;
+	before = (expected - window - 2) / 2;
 	state->jump -= before;
 	state->phase = PHASE_WARMING;
 	return before;
@@ -183,7 +200,8 @@ uint64_t repeat_loop(struct tracer *tracer, struct warp *warp, uint32_t mask)
 		end_phase(warp, state);
 		return state->jump;
 	}
-	if (loop->counter && (is_plain || state->iteration >= tracer->options->patience)) {
+	if (loop->counter && !state->scouting &&
+	    (is_plain || state->iteration >= tracer->options->haste.patience)) {
 		if (state->phase != PHASE_PLAIN)
 			end_phase(warp, state);
 		return plan_jump(tracer, warp, mask);

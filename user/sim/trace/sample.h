@@ -19,7 +19,9 @@ struct sample {
 	/* Runs of groups side by side in each dimension, to show what they share. */
 	struct group_trace neighbours[DIMENSIONS][MAX_NEIGHBOURS];
 	uint32_t neighbour_count[DIMENSIONS];
-	uint32_t approximated; /* the place of a loop whose state was lost, or 0 */
+	/* The groups that do far less than these, which the work above leaves out; or NULL. */
+	struct sample *light;
+	struct doubts doubts;
 };
 
 int take_sample(struct sample *sample, const struct machine *machine, const struct grid *grid,

@@ -40,7 +40,9 @@ struct tracer *tracer_new(const struct machine *machine, const struct grid *grid
 				   .grid = grid,
 				   .slots = assign_slots(kernel, machine->gpu->warp_width),
 				   .warps = xcalloc(grid->group_warps, sizeof(struct warp)),
-				   .windows = xcalloc(kernel->loop_count, sizeof(uint64_t)) };
+				   .windows = xcalloc(kernel->loop_count, sizeof(uint64_t)),
+				   .scouted = xcalloc(kernel->loop_count, sizeof(uint64_t)),
+				   .accessed = xcalloc(kernel->place_count + 1, sizeof(bool)) };
 	for (uint32_t i = 1; i < kernel->block_count; i++)
 		most_phis = MAX(most_phis, tracer->slots.phis[i].count);
 	tracer->staging = xcalloc(most_phis, MAX_WARP_WIDTH * sizeof(uint64_t));
@@ -57,9 +59,21 @@ struct tracer *tracer_new(const struct machine *machine, const struct grid *grid
 	return tracer;
 }
 
-uint32_t tracer_approximated(const struct tracer *tracer)
+struct doubts tracer_doubts(const struct tracer *tracer)
 {
-	return tracer->approximated;
+	const struct kernel *kernel = tracer->kernel;
+	struct doubts doubts = tracer->doubts;
+
+	for (uint32_t i = 1; i < kernel->block_count; i++) {
+		for_each_id(id, tracer->machine->blocks[i].accesses) {
+			uint32_t place = kernel->values[id].place;
+
+			if (!doubts.never_ran && !tracer->accessed[place] &&
+			    kernel->places[place].line)
+				doubts.never_ran = place;
+		}
+	}
+	return doubts;
 }
 
 static void run_value(const struct tracer *tracer, const struct warp *warp, uint32_t id)
@@ -186,7 +200,7 @@ static int run_warp(struct tracer *tracer, struct warp *warp)
 	for (; warp->block; leave_block(tracer, warp)) {
 		const struct id_list *program = &tracer->slots.program[warp->block];
 
-		if (trace->evaluations > tracer->options->max_evaluations ||
+		if (trace->evaluations > tracer->options->haste.max_evaluations ||
 		    trace->issued + trace->touch_count > MAX_TRACE_SIZE)
 			return report_too_long(tracer, warp);
 		while (warp->position < program->count) {
@@ -248,6 +262,8 @@ static void weigh(struct tracer *tracer)
 			span->weight = span->factor * trace->spans[span->parent].weight;
 		tracer->trace->work += tracer->warps[i].work;
 	}
+	tracer->trace->traffic = tracer->trace->touch_count * tracer->trace->work /
+				 (double)tracer->trace->issued;
 }
 
 enum trace_result trace_group(struct tracer *tracer, const struct trace_options *options,
@@ -264,6 +280,7 @@ enum trace_result trace_group(struct tracer *tracer, const struct trace_options 
 	tracer->trace = trace;
 	tracer->touch_room = 0;
 	size_windows(tracer);
+	memset(tracer->scouted, 0, tracer->kernel->loop_count * sizeof(*tracer->scouted));
 	storage_reset(tracer);
 	for (bool started = false; waiting; started = true) {
 		waiting = false;

@@ -50,17 +50,31 @@ struct group_trace {
 	uint32_t touch_count;
 	double work; /* the instructions that it stands for */
 	uint64_t issued; /* those that it holds */
+	double traffic; /* the touches that it stands for, roughly */
 	uint64_t evaluations; /* what tracing it took */
 };
 
 struct tracer;
 
+struct haste {
+	/* The iteration from which a counted loop is extrapolated although its state is lost. */
+	uint64_t patience;
+	/* A group's first warp to get that far goes on, to see whether the loop ends early. */
+	bool scouts;
+	uint64_t max_evaluations;
+};
+
+/* What the traces so far leave open. Each is a place, or 0. */
+struct doubts {
+	uint32_t approximated; /* a loop whose state was lost to extrapolation */
+	uint32_t ran_to_bound; /* such a loop, whose other exits were not followed */
+	uint32_t never_ran; /* a line with an access that no lane made */
+};
+
 struct trace_options {
 	/* About how many instructions of each loop are kept. */
 	uint64_t effort;
-	/* The iteration from which a counted loop is extrapolated although its state is lost. */
-	uint64_t patience;
-	uint64_t max_evaluations;
+	struct haste haste;
 	bool ignore_bounds;
 };
 
@@ -73,8 +87,7 @@ enum trace_result {
 struct tracer *tracer_new(const struct machine *machine, const struct grid *grid);
 enum trace_result trace_group(struct tracer *tracer, const struct trace_options *options,
 			      uint64_t index, struct group_trace *trace);
-/* The place of a loop whose state was lost to extrapolation, or 0. */
-uint32_t tracer_approximated(const struct tracer *tracer);
+struct doubts tracer_doubts(const struct tracer *tracer);
 void trace_free(struct group_trace *trace);
 void trace_dump(const struct group_trace *trace, const struct machine *machine, FILE *out);
 

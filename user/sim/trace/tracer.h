@@ -23,6 +23,7 @@ struct loop_state {
 	enum loop_phase phase;
 	uint64_t iteration, phase_end;
 	uint64_t jump; /* still to be made after the window */
+	bool scouting;
 	double factor;
 	double work_at_start, work_kept;
 };
@@ -57,13 +58,15 @@ struct tracer {
 	struct warp *warps;
 	uint64_t *windows; /* by loop */
 	uint64_t *staging; /* for the phis of an edge */
-	uint32_t approximated;
+	struct doubts doubts;
+	bool *accessed; /* by place */
 	/* For the group in hand. */
 	const struct trace_options *options;
 	struct group_trace *trace;
 	size_t touch_room;
 	uint64_t group[DIMENSIONS], size[DIMENSIONS];
 	struct map written;
+	uint64_t *scouted; /* by loop: the iterations that its scout ran, or 0 */
 };
 
 struct slots assign_slots(const struct kernel *kernel, unsigned int lanes);
