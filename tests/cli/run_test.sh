@@ -119,6 +119,20 @@ test_a_write_that_the_first_launch_did_not_make_is_restored_too() {
 	saved b d4 1
 }
 
+test_more_local_memory_than_the_device_has_is_refused() {
+	kernel "$(ints 1)"', {"local": 16777216}' '"options": "-DWORDS=1"' <<-'EOF'
+		kernel void k(global int *out, local int *given)
+		{
+			volatile local int own[WORDS];
+			own[*out] = given[*out];
+			*out = own[0];
+		}
+	EOF
+	refuses 1 'args\[1\].local: the kernel would need 16777216 bytes' soctap run m.json
+	manifest "$(ints 1)"', {"local": 4}' '"options": "-DWORDS=16777216"'
+	refuses 1 'k declares 67108864 bytes of local memory' soctap run m.json
+}
+
 test_values_reach_the_kernel_as_it_lays_them_out() {
 	kernel "$(ints 12)"', {"type": "int3", "value": [1, 2, 3]}, {"type": "float4", "value": 4},
 		{"struct": [{"type": "char", "value": -5}, {"type": "int3", "value": [0, 0, 6]},
