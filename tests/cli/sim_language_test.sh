@@ -52,6 +52,24 @@ test_a_wrong_value_is_seen() {
 	is_refused 'work-item \(63, 0, 0\) writes 1 bytes at byte 4 of trap'
 }
 
+test_reductions_over_a_vector() {
+	kernel <<-'EOF'
+		MAIN {
+			int4 v = vload4(0, a + n);
+			IS(__builtin_reduce_add(v), 5 + 6 + 7 + 8);
+			IS(__builtin_reduce_mul(v), 5 * 6 * 7 * 8);
+			IS(__builtin_reduce_and(v.xyz), 4);
+			IS(__builtin_reduce_or(v), 15);
+			IS(__builtin_reduce_xor(v), 12);
+			IS(__builtin_reduce_min(v - 7), -2);
+			IS(__builtin_reduce_max(v - 7), 1);
+			IS(__builtin_reduce_min(as_uint4(v - 7)), 0);
+			IS(__builtin_reduce_max(as_uint4(v - 7)), UINT_MAX);
+		}
+	EOF
+	passes h100 mali-g710
+}
+
 test_control_flow() {
 	kernel <<-'EOF'
 		__attribute__((noinline)) int twice(int x) { return 2 * x; }

@@ -236,6 +236,26 @@ test_an_atomic_that_hands_out_places_is_noted() {
 	holds '.notes == []'
 }
 
+test_a_private_array_is_kept_in_registers_if_its_loops_are_short_enough() {
+	kernel "$(floats 4096)"', {"type": "int", "value": 100}' '"global": [64]' <<-'EOF'
+		kernel void k(global float *to, int n)
+		{
+			float sums[40] = { 0 };
+			for (int i = 0; i < n; i++)
+				for (int j = 0; j < 40; j++)
+					sums[j] = fma(sums[j], to[i + j], 1);
+			for (int j = 0; j < 40; j++)
+				to[64 * j + get_global_id(0)] = sums[j];
+		}
+	EOF
+	toy 'full_unroll_size: 50, array_unroll_size: 50'
+	sim
+	holds '.occupancy | .private_bytes == 160 and .registers < 40'
+	toy 'full_unroll_size: 50, array_unroll_size: 1000'
+	sim
+	holds '.occupancy | .private_bytes == 0 and .registers > 40'
+}
+
 test_only_a_kernel_that_outgrows_its_registers_is_said_to_spill() {
 	kernel "$(floats 4096)" <<-'EOF'
 		kernel void k(global float16 *to)

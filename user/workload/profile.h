@@ -56,7 +56,7 @@ enum operation {
 	X(max_local_bytes, 0, 1 << 24) X(local_reserved_bytes, 0, 1 << 16) \
 	X(neighbours_share_core, 0, 1) X(sfu_blocks_cvt, 0, 1) X(counters_cover_one_unit, 0, 1) \
 	X(has_fp64, 0, 1) X(fuses_integers, 0, 1) X(packs_narrow_types, 0, 1) \
-	X(merges_accesses, 0, 1) \
+	X(merges_accesses, 0, 1) X(array_unroll_size, 0, 4096) \
 	X(needs_aligned_vectors, 0, 1) X(full_unroll_size, 0, 4096) X(unroll_size, 0, 256) \
 	X(unroll_twice_size, 0, 64) X(predicate_size, 0, 256) X(line_bytes, 32, 128) \
 	X(sector_bytes, 16, 128) X(l1_bytes, 1024, 1 << 24) X(l1_lines_per_cycle, 1, 32) \

@@ -38,6 +38,10 @@ LLVMModuleRef compile(const struct manifest *manifest, enum doubles doubles);
 LLVMValueRef find_kernel(LLVMModuleRef module, const char *name);
 /* Leaves @kernel as the one function, with simple loops in closed form. */
 int optimize(LLVMValueRef kernel, const struct profile *gpu);
+int run_passes(LLVMModuleRef module, const struct profile *gpu, const char *passes);
+/* A private array stays in registers only if every loop over it is unrolled whole. */
+int unroll_over_arrays(LLVMValueRef kernel, const struct profile *gpu);
+int unroll(LLVMValueRef kernel, const struct profile *gpu);
 
 static inline const char *name_of(LLVMValueRef value)
 {

@@ -6,6 +6,8 @@
 #include "sim/front/lower.h"
 #include "sim/functions.h"
 
+#define REDUCE "llvm.vector.reduce."
+
 static const char hints[] =
 	"lifetime,dbg,assume,experimental,invariant,donothing,sideeffect,prefetch,trap";
 static const char fences[] =
@@ -157,6 +159,38 @@ static bool lower_overflow(struct lowering *at, const struct call *call)
 	return true;
 }
 
+/* What the optimiser makes of an operation over all of a vector's elements. */
+static bool lower_reduction(struct lowering *at, const struct call *call)
+{
+	static const struct {
+		const char *prefix;
+		enum opcode op;
+	} reductions[] = {
+		{ "add.", OP_ADD },   { "mul.", OP_MUL },   { "and.", OP_AND },
+		{ "or.", OP_OR },     { "xor.", OP_XOR },   { "smin.", OP_SMIN },
+		{ "smax.", OP_SMAX }, { "umin.", OP_UMIN }, { "umax.", OP_UMAX },
+		{ "fadd.", OP_FADD }, { "fmul.", OP_FMUL },
+	};
+	const char *name = name_of(LLVMGetCalledValue(call->instruction));
+
+	if (!text_starts_with(name, REDUCE) || is_wide(call->type))
+		return false;
+	for (size_t i = 0; i < ARRAY_SIZE(reductions); i++) {
+		/* One of real numbers has the value to start from before its vector. */
+		unsigned int vector = call->arg_count - 1;
+
+		if (!text_starts_with(name + strlen(REDUCE), reductions[i].prefix))
+			continue;
+		*call->out = argument(at, call, 0);
+		for (unsigned int n = !vector;
+		     n < width_of(operand_type(call->instruction, vector)); n++)
+			*call->out = emit_binary(at, reductions[i].op, *call->out,
+						 operand(at, call->instruction, vector, n));
+		return true;
+	}
+	return false;
+}
+
 static bool lower_other(struct lowering *at, const struct call *call)
 {
 	if (!strcmp(call->name, "is.fpclass")) {
@@ -206,7 +240,7 @@ static bool lower_built_in(struct lowering *at, const struct call *call)
 	       lower_elementwise(at, call) || lower_math(at, call) || lower_dot(at, call) ||
 	       lower_block_move(at, call) || lower_space_test(at, call) || lower_atomic(at, call) ||
 	       lower_image(at, call) || lower_sub_group(at, call) || lower_overflow(at, call) ||
-	       lower_other(at, call);
+	       lower_reduction(at, call) || lower_other(at, call);
 }
 
 static void refuse_built_in(struct lowering *at, const char *name)

@@ -1,6 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Does to the IR what a GPU's compiler would: inline, simplify, unroll and strength-reduce. */
-#include <llvm-c/DebugInfo.h>
 #include <llvm-c/Support.h>
 #include <llvm-c/Transforms/PassBuilder.h>
 #include <stdlib.h>
@@ -11,9 +10,7 @@
 #include "base/text.h"
 #include "sim/front/builtins.h"
 #include "sim/front/compile.h"
-#include "sim/map.h"
 
-#define UNROLL_FACTOR 4
 #define VECTOR_ALIGNMENT 16
 
 static const char address_passes[] =
@@ -52,7 +49,7 @@ static LLVMTargetMachineRef target_machine(LLVMModuleRef module, const struct pr
 	return machine;
 }
 
-static int run_passes(LLVMModuleRef module, const struct profile *gpu, const char *passes)
+int run_passes(LLVMModuleRef module, const struct profile *gpu, const char *passes)
 {
 	LLVMPassBuilderOptionsRef options = LLVMCreatePassBuilderOptions();
 	LLVMErrorRef error;
@@ -115,137 +112,6 @@ static void align_variables(LLVMValueRef kernel)
 	}
 }
 
-static bool is_own_loop(LLVMBasicBlockRef block)
-{
-	LLVMValueRef branch = LLVMGetBasicBlockTerminator(block);
-
-	return LLVMIsABranchInst(branch) && LLVMIsConditional(branch) &&
-	       (LLVMGetSuccessor(branch, 0) == block || LLVMGetSuccessor(branch, 1) == block);
-}
-
-static bool has_unroll_pragma(LLVMBasicBlockRef block)
-{
-	LLVMValueRef loop = LLVMGetMetadata(LLVMGetBasicBlockTerminator(block),
-					    LLVMGetMDKindID("llvm.loop", strlen("llvm.loop")));
-
-	for (int i = 1; loop && i < LLVMGetNumOperands(loop); i++) {
-		LLVMValueRef hint = LLVMGetOperand(loop, i);
-		unsigned int length;
-		const char *name;
-
-		if (!hint || !LLVMIsAMDNode(hint) || !LLVMGetNumOperands(hint) ||
-		    !LLVMGetOperand(hint, 0))
-			continue;
-		name = LLVMGetMDString(LLVMGetOperand(hint, 0), &length);
-		if (name && memmem(name, length, "unroll.disable", strlen("unroll.disable")))
-			return true;
-	}
-	return false;
-}
-
-static void ask_to_unroll(LLVMBasicBlockRef block, unsigned int factor)
-{
-	static const char count[] = "llvm.loop.unroll.count";
-	LLVMContextRef context = LLVMGetGlobalContext();
-	LLVMMetadataRef hint[] = {
-		LLVMMDStringInContext2(context, count, strlen(count)),
-		LLVMValueAsMetadata(LLVMConstInt(LLVMInt32Type(), factor, false)),
-	};
-	LLVMMetadataRef parts[] = { LLVMTemporaryMDNode(context, NULL, 0),
-				    LLVMMDNodeInContext2(context, hint, 2) };
-	LLVMMetadataRef loop = LLVMMDNodeInContext2(context, parts, 2);
-
-	LLVMMetadataReplaceAllUsesWith(parts[0], loop);
-	LLVMSetMetadata(LLVMGetBasicBlockTerminator(block),
-			LLVMGetMDKindID("llvm.loop", strlen("llvm.loop")),
-			LLVMMetadataAsValue(context, loop));
-}
-
-/* A rough count of machine instructions. */
-static unsigned int body_size(LLVMBasicBlockRef block, bool *loads_memory)
-{
-	unsigned int size = 0;
-
-	for_each_instruction(instruction, block) {
-		unsigned int width = width_of(LLVMTypeOf(instruction));
-
-		switch (LLVMGetInstructionOpcode(instruction)) {
-		case LLVMLoad:
-			if (LLVMGetPointerAddressSpace(
-				    LLVMTypeOf(LLVMGetOperand(instruction, 0))) != AS_LOCAL)
-				*loads_memory = true;
-			size++;
-			break;
-		case LLVMCall:
-			size += width *
-				(LLVMGetIntrinsicID(LLVMGetCalledValue(instruction)) ? 1 : 10);
-			break;
-		case LLVMSDiv ... LLVMFRem:
-		case LLVMUDiv:
-			size += width * 4;
-			break;
-		case LLVMTrunc ... LLVMSExt:
-		case LLVMExtractElement ... LLVMInsertValue:
-		case LLVMPHI:
-		case LLVMBr:
-		case LLVMGetElementPtr:
-			break;
-		default:
-			size += width;
-		}
-	}
-	return size;
-}
-
-/*
- * Asks for loops of up to @limit instructions to be unrolled, and gives how many. LLVM marks
- * what it leaves of a loop as a pragma would, so the kernel's own pragmas are in @refused.
- */
-static int unroll_small(LLVMValueRef kernel, const struct profile *gpu, struct map *refused,
-			unsigned int limit, unsigned int factor)
-{
-	int count = 0;
-
-	for_each_block(block, kernel) {
-		bool loads_memory = false;
-		unsigned int size;
-
-		if (!is_own_loop(block) || map_get(refused, (uintptr_t)block))
-			continue;
-		size = body_size(block, &loads_memory);
-		/* Less is gained where there is no wait for memory to hide. */
-		if (size * (loads_memory || factor == UNROLL_FACTOR ? 1 : 2) > limit)
-			continue;
-		ask_to_unroll(block, factor);
-		*map_at(refused, (uintptr_t)block) = true;
-		count++;
-	}
-	return count && run_passes(LLVMGetGlobalParent(kernel), gpu, "function(loop-unroll<O2>)") ?
-		       -1 :
-		       count;
-}
-
-/* Small innermost loops are unrolled, and the smallest the most. */
-static int unroll(LLVMValueRef kernel, const struct profile *gpu)
-{
-	struct map refused = { 0 };
-	int smallest, small;
-
-	/* Else a stride that is a variable may be 0. Any earlier, and an endless loop would vanish. */
-	add_attribute(kernel, "mustprogress");
-	for_each_block(block, kernel)
-		*map_at(&refused, (uintptr_t)block) = has_unroll_pragma(block);
-	smallest = unroll_small(kernel, gpu, &refused, gpu->unroll_twice_size,
-				UNROLL_FACTOR * UNROLL_FACTOR);
-	small = smallest < 0 ? -1 :
-			       unroll_small(kernel, gpu, &refused, gpu->unroll_size, UNROLL_FACTOR);
-	map_free(&refused);
-	if (small < 0 || smallest + small == 0)
-		return small;
-	return run_passes(LLVMGetGlobalParent(kernel), gpu,
-			  "function(instcombine<no-verify-fixpoint>,simplifycfg,loop-mssa(licm))");
-}
-
 int optimize(LLVMValueRef kernel, const struct profile *gpu)
 {
 	LLVMModuleRef module = LLVMGetGlobalParent(kernel);
@@ -254,7 +120,11 @@ int optimize(LLVMValueRef kernel, const struct profile *gpu)
 	for_each_function(function, module)
 		prepare_function(function, kernel);
 	align_variables(kernel);
-	if (run_passes(module, gpu, "globaldce,default<O2>") || unroll(kernel, gpu))
+	if (run_passes(module, gpu, "globaldce,default<O2>") || unroll_over_arrays(kernel, gpu))
+		return -1;
+	/* Else a stride that is a variable may be 0. Any earlier, and an endless loop would vanish. */
+	add_attribute(kernel, "mustprogress");
+	if (unroll(kernel, gpu))
 		return -1;
 	align_variables(kernel);
 	if (run_passes(module, gpu, address_passes) || run_passes(module, gpu, induction_passes) ||

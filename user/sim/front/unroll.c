@@ -1,0 +1,186 @@
+// SPDX-License-Identifier: GPL-2.0
+/* Unrolls the loops that a GPU's compiler would, beyond those that LLVM does by itself. */
+#include <llvm-c/DebugInfo.h>
+#include <string.h>
+
+#include "sim/front/compile.h"
+#include "sim/map.h"
+
+#define UNROLL_FACTOR 4
+#define WHOLLY 0
+#define MAX_ARRAY_DEPTH 3
+
+static bool is_own_loop(LLVMBasicBlockRef block)
+{
+	LLVMValueRef branch = LLVMGetBasicBlockTerminator(block);
+
+	return LLVMIsABranchInst(branch) && LLVMIsConditional(branch) &&
+	       (LLVMGetSuccessor(branch, 0) == block || LLVMGetSuccessor(branch, 1) == block);
+}
+
+static bool has_unroll_pragma(LLVMBasicBlockRef block)
+{
+	LLVMValueRef loop = LLVMGetMetadata(LLVMGetBasicBlockTerminator(block),
+					    LLVMGetMDKindID("llvm.loop", strlen("llvm.loop")));
+
+	for (int i = 1; loop && i < LLVMGetNumOperands(loop); i++) {
+		LLVMValueRef hint = LLVMGetOperand(loop, i);
+		unsigned int length;
+		const char *name;
+
+		if (!hint || !LLVMIsAMDNode(hint) || !LLVMGetNumOperands(hint) ||
+		    !LLVMGetOperand(hint, 0))
+			continue;
+		name = LLVMGetMDString(LLVMGetOperand(hint, 0), &length);
+		if (name && memmem(name, length, "unroll.disable", strlen("unroll.disable")))
+			return true;
+	}
+	return false;
+}
+
+static void ask_to_unroll(LLVMBasicBlockRef block, unsigned int factor)
+{
+	const char *name = factor == WHOLLY ? "llvm.loop.unroll.full" : "llvm.loop.unroll.count";
+	LLVMContextRef context = LLVMGetGlobalContext();
+	LLVMMetadataRef hint[] = {
+		LLVMMDStringInContext2(context, name, strlen(name)),
+		LLVMValueAsMetadata(LLVMConstInt(LLVMInt32Type(), factor, false)),
+	};
+	LLVMMetadataRef parts[] = { LLVMTemporaryMDNode(context, NULL, 0),
+				    LLVMMDNodeInContext2(context, hint, factor == WHOLLY ? 1 : 2) };
+	LLVMMetadataRef loop = LLVMMDNodeInContext2(context, parts, 2);
+
+	LLVMMetadataReplaceAllUsesWith(parts[0], loop);
+	LLVMSetMetadata(LLVMGetBasicBlockTerminator(block),
+			LLVMGetMDKindID("llvm.loop", strlen("llvm.loop")),
+			LLVMMetadataAsValue(context, loop));
+}
+
+/* A rough count of machine instructions. */
+static unsigned int body_size(LLVMBasicBlockRef block, bool *loads_memory)
+{
+	unsigned int size = 0;
+
+	for_each_instruction(instruction, block) {
+		unsigned int width = width_of(LLVMTypeOf(instruction));
+
+		switch (LLVMGetInstructionOpcode(instruction)) {
+		case LLVMLoad:
+			if (LLVMGetPointerAddressSpace(
+				    LLVMTypeOf(LLVMGetOperand(instruction, 0))) != AS_LOCAL)
+				*loads_memory = true;
+			size++;
+			break;
+		case LLVMCall:
+			size += width *
+				(LLVMGetIntrinsicID(LLVMGetCalledValue(instruction)) ? 1 : 10);
+			break;
+		case LLVMSDiv ... LLVMFRem:
+		case LLVMUDiv:
+			size += width * 4;
+			break;
+		case LLVMTrunc ... LLVMSExt:
+		case LLVMExtractElement ... LLVMInsertValue:
+		case LLVMPHI:
+		case LLVMBr:
+		case LLVMGetElementPtr:
+			break;
+		default:
+			size += width;
+		}
+	}
+	return size;
+}
+
+/*
+ * Asks for loops of up to @limit instructions to be unrolled, and gives how many. LLVM marks
+ * what it leaves of a loop as a pragma would, so the kernel's own pragmas are in @refused.
+ */
+static int unroll_small(LLVMValueRef kernel, const struct profile *gpu, struct map *refused,
+			unsigned int limit, unsigned int factor)
+{
+	int count = 0;
+
+	for_each_block(block, kernel) {
+		bool loads_memory = false;
+		unsigned int size;
+
+		if (!is_own_loop(block) || map_get(refused, (uintptr_t)block))
+			continue;
+		size = body_size(block, &loads_memory);
+		/* Less is gained where there is no wait for memory to hide. */
+		if (size * (loads_memory || factor == UNROLL_FACTOR ? 1 : 2) > limit)
+			continue;
+		ask_to_unroll(block, factor);
+		*map_at(refused, (uintptr_t)block) = true;
+		count++;
+	}
+	return count && run_passes(LLVMGetGlobalParent(kernel), gpu, "function(loop-unroll<O2>)") ?
+		       -1 :
+		       count;
+}
+
+/* Small innermost loops are unrolled, and the smallest the most. */
+int unroll(LLVMValueRef kernel, const struct profile *gpu)
+{
+	struct map refused = { 0 };
+	int smallest, small;
+
+	for_each_block(block, kernel)
+		*map_at(&refused, (uintptr_t)block) = has_unroll_pragma(block);
+	smallest = unroll_small(kernel, gpu, &refused, gpu->unroll_twice_size,
+				UNROLL_FACTOR * UNROLL_FACTOR);
+	small = smallest < 0 ? -1 :
+			       unroll_small(kernel, gpu, &refused, gpu->unroll_size, UNROLL_FACTOR);
+	map_free(&refused);
+	if (small < 0 || smallest + small == 0)
+		return small;
+	return run_passes(LLVMGetGlobalParent(kernel), gpu,
+			  "function(instcombine<no-verify-fixpoint>,simplifycfg,loop-mssa(licm))");
+}
+
+static bool indexes_private_array(LLVMBasicBlockRef block)
+{
+	for_each_instruction(instruction, block) {
+		LLVMValueRef base = instruction;
+
+		while (LLVMIsAGetElementPtrInst(base))
+			base = LLVMGetOperand(base, 0);
+		if (base != instruction && LLVMIsAAllocaInst(base))
+			return true;
+	}
+	return false;
+}
+
+/* The constant that the loop's test has, which is about its count; else 0. */
+static uint64_t constant_bound(LLVMBasicBlockRef block)
+{
+	LLVMValueRef test = LLVMIsAICmpInst(LLVMGetCondition(LLVMGetBasicBlockTerminator(block)));
+	LLVMValueRef bound = test ? LLVMIsAConstantInt(LLVMGetOperand(test, 1)) : NULL;
+
+	return bound && LLVMGetIntTypeWidth(LLVMTypeOf(bound)) <= 64 ?
+		       LLVMConstIntGetZExtValue(bound) :
+		       0;
+}
+
+int unroll_over_arrays(LLVMValueRef kernel, const struct profile *gpu)
+{
+	for (int depth = 0; depth < MAX_ARRAY_DEPTH; depth++) {
+		bool asked = false, loads_memory;
+
+		for_each_block(block, kernel) {
+			uint64_t bound = is_own_loop(block) ? constant_bound(block) : 0;
+
+			if (!bound || has_unroll_pragma(block) || !indexes_private_array(block) ||
+			    body_size(block, &loads_memory) > gpu->array_unroll_size / bound)
+				continue;
+			ask_to_unroll(block, WHOLLY);
+			asked = true;
+		}
+		if (!asked)
+			break;
+		if (run_passes(LLVMGetGlobalParent(kernel), gpu, "default<O2>"))
+			return -1;
+	}
+	return 0;
+}
