@@ -84,7 +84,9 @@ test_debugfs_works_with_no_tool_and_takes_nothing_from_a_recording() {
 		'l3d_cache_wb/ .* 8000\.[0-9] MB/s'
 	[[ $(grep -c '^arm_dsu_0 ' samples) -gt 400 && $(grep -c '^mali ' samples) -gt 400 ]]
 	report capture.soctap
-	holds '.samples == 1000 and .lost == 0'
+	# The recorder stops the session from user space, and may wake a tick late.
+	holds '.lost == 0' '.duration_s >= 0.9995 and .duration_s < 1.003' \
+		'(.samples - 1000 * .duration_s | fabs) < 1'
 	has after '^owner: none'
 }
 
