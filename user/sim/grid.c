@@ -17,12 +17,20 @@ static void choose_local(uint64_t *local, const uint64_t *global, uint64_t room)
 }
 
 /* Each scheduler has its own share of the registers. */
-static unsigned int warps_by_registers(const struct kernel *kernel, const struct profile *gpu)
+static unsigned int warps_by_registers(unsigned int registers, const struct profile *gpu)
 {
-	unsigned int per_warp = roundup(MAX(kernel->registers, 1U), gpu->register_step) *
-				gpu->warp_width;
+	unsigned int per_warp = roundup(MAX(registers, 1U), gpu->register_step) * gpu->warp_width;
 
 	return gpu->register_file / gpu->schedulers / per_warp * gpu->schedulers;
+}
+
+unsigned int most_registers_at_same_occupancy(unsigned int registers, const struct profile *gpu)
+{
+	unsigned int threads = warps_by_registers(registers, gpu) * gpu->warp_width,
+		     step = gpu->register_step;
+
+	return threads ? gpu->register_file / threads / step * step :
+			 roundup(MAX(registers, 1U), step);
 }
 
 static int size_groups(struct grid *grid, const struct kernel *kernel, const struct profile *gpu)
@@ -37,7 +45,8 @@ static int size_groups(struct grid *grid, const struct kernel *kernel, const str
 	else
 		choose_local(grid->local, manifest->global,
 			     MIN(gpu->default_group_items,
-				 MAX(warps_by_registers(kernel, gpu), 1U) * gpu->warp_width));
+				 MAX(warps_by_registers(kernel->registers, gpu), 1U) *
+					 gpu->warp_width));
 	if (*required && memcmp(grid->local, required, sizeof(grid->local)) != 0)
 		return fail("local: the kernel requires [%" PRIu64 ", %" PRIu64 ", %" PRIu64 "]",
 			    required[0], required[1], required[2]);
@@ -73,7 +82,7 @@ int grid_plan(struct grid *grid, const struct kernel *kernel, const struct profi
 	grid->resident = gpu->max_threads / gpu->warp_width / grid->group_warps;
 	grid->limit = "threads";
 	limit_to(grid, gpu->max_groups, "work-groups");
-	limit_to(grid, warps_by_registers(kernel, gpu) / grid->group_warps, "registers");
+	limit_to(grid, warps_by_registers(kernel->registers, gpu) / grid->group_warps, "registers");
 	if (gpu->local_bytes && kernel->local_bytes)
 		limit_to(grid, gpu->local_bytes / (kernel->local_bytes + gpu->local_reserved_bytes),
 			 "local memory");

@@ -15,5 +15,6 @@ struct grid {
 
 /* Chooses a local size if the manifest has none. Fails if the GPU could not launch the kernel. */
 int grid_plan(struct grid *grid, const struct kernel *kernel, const struct profile *gpu);
+unsigned int most_registers_at_same_occupancy(unsigned int registers, const struct profile *gpu);
 
 #endif

@@ -203,6 +203,9 @@ struct kernel {
 	for (uint32_t id##_at = 0, id; id##_at < (list).count && ((id) = (list).ids[id##_at], 1); \
 	     id##_at++)
 
+#define for_each_value(each, kernel)                       \
+	for (struct value * (each) = (kernel)->values + 1; \
+	     (each) < (kernel)->values + (kernel)->value_count; (each)++)
 #define for_each_argument(id, value) \
 	for_each_id(id, ((struct id_list){ (value)->arg_count, (value)->args }))
 
@@ -258,6 +261,11 @@ static inline bool loop_holds(const struct loop *loop, uint32_t block)
 static inline enum scalar_type real_type(unsigned int bits)
 {
 	return bits == 32 ? SCALAR_FLOAT : bits == 16 ? SCALAR_HALF : SCALAR_DOUBLE;
+}
+
+static inline uint64_t power_of_two_below(uint64_t number)
+{
+	return UINT64_C(1) << (63 - __builtin_clzll(number | 1));
 }
 
 static inline uint64_t low_bits(unsigned int bits)

@@ -32,10 +32,10 @@ static int trace(struct prediction *prediction, struct machine *machine, struct 
 
 	if (!kernel)
 		return -1;
+	*prediction = (struct prediction){ .machine = machine };
 	if (grid_plan(&prediction->grid, kernel, &settings->gpu))
 		return fail_within("%s: ", manifest->path);
 	*machine = assemble(kernel, &settings->gpu);
-	prediction->machine = machine;
 	return take_sample(&prediction->sample, machine, &prediction->grid,
 			   settings->ignore_bounds);
 }

@@ -77,8 +77,7 @@ static void note_doubts(json_t *notes, const struct kernel *kernel, struct doubt
 
 static void note_atomics(json_t *notes, const struct kernel *kernel)
 {
-	for (const struct value *value = kernel->values;
-	     value < kernel->values + kernel->value_count; value++) {
+	for_each_value(value, kernel) {
 		if (value->op == OP_ATOMIC && value->evaluated && value->uses &&
 		    value->space == SPACE_GLOBAL) {
 			note(notes,

@@ -6,7 +6,7 @@
 #include "sim/front/lower.h"
 #include "sim/functions.h"
 
-#define REDUCE "llvm.vector.reduce."
+#define REDUCE "vector.reduce."
 
 static const char hints[] =
 	"lifetime,dbg,assume,experimental,invariant,donothing,sideeffect,prefetch,trap";
@@ -163,23 +163,20 @@ static bool lower_overflow(struct lowering *at, const struct call *call)
 static bool lower_reduction(struct lowering *at, const struct call *call)
 {
 	static const struct {
-		const char *prefix;
+		const char *name;
 		enum opcode op;
 	} reductions[] = {
-		{ "add.", OP_ADD },   { "mul.", OP_MUL },   { "and.", OP_AND },
-		{ "or.", OP_OR },     { "xor.", OP_XOR },   { "smin.", OP_SMIN },
-		{ "smax.", OP_SMAX }, { "umin.", OP_UMIN }, { "umax.", OP_UMAX },
-		{ "fadd.", OP_FADD }, { "fmul.", OP_FMUL },
+		{ "add", OP_ADD },   { "mul", OP_MUL },	  { "and", OP_AND },   { "or", OP_OR },
+		{ "xor", OP_XOR },   { "smin", OP_SMIN }, { "smax", OP_SMAX }, { "umin", OP_UMIN },
+		{ "umax", OP_UMAX }, { "fadd", OP_FADD }, { "fmul", OP_FMUL },
 	};
-	const char *name = name_of(LLVMGetCalledValue(call->instruction));
+	/* One of real numbers has the value to start from before its vector. */
+	unsigned int vector = call->arg_count - 1;
 
-	if (!text_starts_with(name, REDUCE) || is_wide(call->type))
+	if (!text_starts_with(call->name, REDUCE) || is_wide(call->type))
 		return false;
 	for (size_t i = 0; i < ARRAY_SIZE(reductions); i++) {
-		/* One of real numbers has the value to start from before its vector. */
-		unsigned int vector = call->arg_count - 1;
-
-		if (!text_starts_with(name + strlen(REDUCE), reductions[i].prefix))
+		if (strcmp(call->name + strlen(REDUCE), reductions[i].name) != 0)
 			continue;
 		*call->out = argument(at, call, 0);
 		for (unsigned int n = !vector;
@@ -217,7 +214,8 @@ static bool lower_other(struct lowering *at, const struct call *call)
 /* "llvm.uadd.sat.v4i32" is "uadd.sat". */
 static void name_intrinsic(struct call *call)
 {
-	char *name = call->signature.name + strlen("llvm."), *dot = strchr(name, '.');
+	char *name = call->signature.name + strlen("llvm.");
+	char *dot = strchr(text_starts_with(name, REDUCE) ? name + strlen(REDUCE) : name, '.');
 
 	while (dot && (text_starts_with(dot, ".sat") || text_starts_with(dot, ".with") ||
 		       text_starts_with(dot, ".overflow") || text_starts_with(dot, ".fpclass")))

@@ -113,7 +113,7 @@ static uint64_t period_of(const struct kernel *kernel, const struct loop *loop,
 	if (!is_fixed(by) || by->imm <= 0 || by->imm > MAX_PERIOD ||
 	    !is_induction(kernel, loop, follows(kernel, loop, value->args[0])))
 		return 0;
-	return masks ? UINT64_C(2) << (63 - __builtin_clzll(by->imm)) : (uint64_t)by->imm;
+	return masks ? 2 * power_of_two_below(by->imm) : (uint64_t)by->imm;
 }
 
 /* The least common multiple, or the first beyond MAX_PERIOD. 0 stands for no period. */

@@ -10,10 +10,6 @@
 
 #define MANY_ROOTS UINT32_MAX
 
-#define for_each_value(each, kernel)                       \
-	for (struct value * (each) = (kernel)->values + 1; \
-	     (each) < (kernel)->values + (kernel)->value_count; (each)++)
-
 static void use(struct kernel *kernel, struct id_list *pending, uint32_t id)
 {
 	if (id && !kernel->values[id].uses++ && !has_effect(&kernel->values[id]))

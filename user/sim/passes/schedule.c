@@ -8,6 +8,7 @@
 #include <string.h>
 
 #include "base/alloc.h"
+#include "sim/grid.h"
 #include "sim/passes/dependence.h"
 #include "sim/passes/liveness.h"
 #include "sim/passes/passes.h"
@@ -137,15 +138,6 @@ static int schedule_block(struct scheduler *at, uint32_t block, const struct nod
 	return peak;
 }
 
-static unsigned int most_at_same_occupancy(const struct profile *gpu, unsigned int registers)
-{
-	unsigned int per_lane = gpu->register_file / gpu->schedulers / gpu->warp_width;
-	unsigned int granted = roundup(MAX(registers, 1U), gpu->register_step),
-		     warps = per_lane / granted;
-
-	return warps ? per_lane / warps / gpu->register_step * gpu->register_step : granted;
-}
-
 void schedule(struct kernel *kernel, const struct profile *gpu, unsigned int registers)
 {
 	struct scheduler at = { .kernel = kernel,
@@ -163,7 +155,7 @@ void schedule(struct kernel *kernel, const struct profile *gpu, unsigned int reg
 		least = MAX(least, needed);
 		kernel->blocks[i].spilled = needed - MIN(needed, registers ?: gpu->max_registers);
 	}
-	allowed = MAX(most_at_same_occupancy(gpu, least), gpu->target_registers);
+	allowed = MAX(most_registers_at_same_occupancy(least, gpu), gpu->target_registers);
 	allowed = registers ?: MIN(allowed, gpu->max_registers);
 	at.limit = (int)allowed - (int)gpu->reserved_registers;
 	for (uint32_t i = 1; i < kernel->block_count; i++) {

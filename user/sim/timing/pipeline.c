@@ -235,15 +235,16 @@ static void account(struct core *core, struct warp *warp, uint64_t at)
 {
 	double cycles = (double)(int64_t)(at - core->now) / TICKS * warp->weight;
 	uint64_t ready_at = warp->scheduler->ready_at[warp->seat];
-	uint32_t place = warp->stall == STALL_LAUNCH && ready_at == at ? 0 : warp->next->place;
+	const struct instruction *maker = core->makers[warp->waits_for];
 	enum stall stall = warp->stall;
+	uint32_t place = warp->next->place;
 
-	if (warp->waits_for) {
-		const struct instruction *maker = core->makers[warp->waits_for];
-
+	if (warp->waits_for)
 		stall = maker->kind == ACCESS ? STALL_MEMORY : STALL_DEPENDENCY;
-		place = maker->kind == ACCESS && ready_at == at ? maker->place : warp->next->place;
-	}
+	if (ready_at == at && stall == STALL_MEMORY)
+		place = maker->place;
+	else if (ready_at == at && stall == STALL_LAUNCH)
+		place = 0;
 	core->run.stalls[stall] += (double)(int64_t)(ready_at - warp->issued_at) * warp->weight;
 	core->run.cycles += cycles;
 	core->run.by_place[place] += cycles;

@@ -56,10 +56,8 @@ static const char *find_bottleneck(const struct prediction *at, double launch_cy
 static double extend(struct prediction *at, const struct sample *sample, const struct flow *flows)
 {
 	struct run run = run_pipeline(at->machine, &at->grid, sample, flows);
-	double work = 0, on_core, cycles;
+	double work = launched_work(sample), on_core, cycles;
 
-	for (uint32_t i = 0; i < sample->launches; i++)
-		work += launched(sample, i)->work;
 	/* The core's share of the work, as a multiple of the sample. */
 	on_core = fmax(sample->core_work / work, 1);
 	cycles = run.cycles +
@@ -84,11 +82,7 @@ void predict(struct prediction *at)
 	const struct sample *sample = &at->sample;
 	const struct flow *flows = find_flows(sample, at->machine, &at->grid);
 
-	*at = (struct prediction){ .machine = at->machine,
-				   .grid = at->grid,
-				   .sample = at->sample,
-				   .by_place = xcalloc(at->machine->kernel->place_count,
-						       sizeof(double)) };
+	at->by_place = xcalloc(at->machine->kernel->place_count, sizeof(double));
 	at->cycles = extend(at, sample, flows);
 	if (sample->light) {
 		double light = extend(at, sample->light, flows);

@@ -18,7 +18,7 @@ struct prediction {
 	const char *bottleneck;
 };
 
-/* The grid and the sample must be there already. */
+/* The machine, the grid and the sample must be there already, and the rest zero. */
 void predict(struct prediction *prediction);
 const char *resource_name(unsigned int resource);
 

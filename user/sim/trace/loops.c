@@ -20,11 +20,6 @@
 /* In instructions: the most that a window grows to, so as to hold a whole period. */
 #define MAX_PERIOD_SIZE 16384
 
-static uint64_t power_of_two_below(uint64_t number)
-{
-	return UINT64_C(1) << (63 - __builtin_clzll(number | 1));
-}
-
 /* A window's length is a power of two, so that it has its true share of each line's first use. */
 void size_windows(struct tracer *tracer)
 {

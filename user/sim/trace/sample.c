@@ -129,7 +129,6 @@ static int trace_launches(struct sampler *at, struct sample *sample, const struc
 {
 	uint32_t most = MIN(sample->launches, stratum->count ?: UINT32_MAX);
 	uint64_t evaluations = 0, size = 0;
-	double total = 0;
 
 	sample->groups = xcalloc(most, sizeof(*sample->groups));
 	while (sample->traced < most && evaluations < EVALUATION_BUDGET &&
@@ -145,10 +144,8 @@ static int trace_launches(struct sampler *at, struct sample *sample, const struc
 		evaluations += group->evaluations;
 		size += size_of(group);
 	}
-	for (uint32_t i = 0; i < sample->launches; i++)
-		total += launched(sample, i)->work;
 	if (sample->mean_work == 0) {
-		sample->mean_work = total / sample->launches *
+		sample->mean_work = launched_work(sample) / sample->launches *
 				    (stratum->count ? stratum->fraction : 1);
 		sample->core_work = sample->mean_work * (double)sample->share;
 	}

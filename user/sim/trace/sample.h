@@ -32,4 +32,13 @@ static inline const struct group_trace *launched(const struct sample *sample, ui
 	return &sample->groups[launch % sample->traced];
 }
 
+static inline double launched_work(const struct sample *sample)
+{
+	double work = 0;
+
+	for (uint32_t i = 0; i < sample->launches; i++)
+		work += launched(sample, i)->work;
+	return work;
+}
+
 #endif

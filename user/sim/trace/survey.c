@@ -38,15 +38,21 @@ uint64_t group_in_part(const struct grid *grid, uint64_t part, uint64_t parts)
 	return parts >= grid->group_count ? part : (uint64_t)(position * (double)grid->group_count);
 }
 
+/* The touches that it stands for, roughly. */
+static double traffic_of(const struct group_trace *group)
+{
+	return group->touch_count * group->work / (double)group->issued;
+}
+
 static struct census_entry entry_for(const struct group_trace *group, double fraction)
 {
-	return (struct census_entry){ group->index, group->work, group->traffic, fraction };
+	return (struct census_entry){ group->index, group->work, traffic_of(group), fraction };
 }
 
 /* Under a predicate, a group that moves nothing issues as much as one that does. */
 static bool is_light(struct census_entry group, const struct group_trace *beside)
 {
-	return group.work < LIGHT * beside->work || group.traffic < LIGHT * beside->traffic;
+	return group.work < LIGHT * beside->work || group.traffic < LIGHT * traffic_of(beside);
 }
 
 static bool does_more(const struct group_trace *group, const struct group_trace *than,
@@ -108,7 +114,10 @@ static int64_t heavy_beside(struct sampler *at, int64_t stride, int64_t room)
 
 		if (sampler_trace(at, at->probe.index + distance * stride, &group))
 			return -1;
-		*(is_light(entry_for(&group, 0), &at->probe) ? &light : &heavy) = distance;
+		if (is_light(entry_for(&group, 0), &at->probe))
+			light = distance;
+		else
+			heavy = distance;
 		spent += group.evaluations;
 		trace_free(&group);
 	}

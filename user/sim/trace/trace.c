@@ -262,8 +262,6 @@ static void weigh(struct tracer *tracer)
 			span->weight = span->factor * trace->spans[span->parent].weight;
 		tracer->trace->work += tracer->warps[i].work;
 	}
-	tracer->trace->traffic = tracer->trace->touch_count * tracer->trace->work /
-				 (double)tracer->trace->issued;
 }
 
 enum trace_result trace_group(struct tracer *tracer, const struct trace_options *options,

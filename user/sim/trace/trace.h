@@ -50,7 +50,6 @@ struct group_trace {
 	uint32_t touch_count;
 	double work; /* the instructions that it stands for */
 	uint64_t issued; /* those that it holds */
-	double traffic; /* the touches that it stands for, roughly */
 	uint64_t evaluations; /* what tracing it took */
 };
 
