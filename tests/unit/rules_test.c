@@ -31,7 +31,7 @@ static void rules_name_only_what_exists_before_them(void **state __maybe_unused)
 		assert_true(rule->parent || strchr("JMT", rule->code[0]));
 		assert_non_null(rule->advice[0]);
 		if (!evidence) {
-			assert_true(rule->for_janks);
+			assert_true(rule->for_frames);
 			continue;
 		}
 		for (const char *at = evidence; *at; at++)

@@ -51,12 +51,9 @@ void diagnosis_free(struct diagnosis *diagnosis)
 		window_free(&diagnosis->states[i].streak, diagnosis->description);
 		window_free(&diagnosis->states[i].held, diagnosis->description);
 	}
-	for (size_t i = 0; i < diagnosis->janks.nr_rules; i++) {
-		free((char *)diagnosis->janks.rules[i].code);
-		free((char *)diagnosis->janks.rules[i].id);
-	}
-	free(diagnosis->janks.rules);
-	free(diagnosis->janks.list);
+	late_frames_free(&diagnosis->janks);
+	late_frames_free(&diagnosis->hitches);
+	late_frames_free(&diagnosis->pauses);
 	judge_free(diagnosis->judge);
 	free(diagnosis->states);
 	free(diagnosis->findings);
@@ -183,7 +180,7 @@ static int take_window(void *context, const struct window *window)
 	for (size_t i = 0; i < rule_book()->nr_rules; i++) {
 		struct rule_state *state = &diagnosis->states[i];
 
-		if (state->finding.rule->for_janks)
+		if (state->finding.rule->for_frames)
 			continue;
 		if (barely_counted)
 			skip_window(diagnosis, state);

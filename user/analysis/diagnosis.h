@@ -8,11 +8,11 @@
 #define ANALYSIS_DIAGNOSIS_H
 
 #include "analysis/judge.h"
+#include "analysis/late_frames.h"
 #include "metrics/walk.h"
 
 #define MAX_STRETCHES 16
 #define MAX_EVIDENCE 8
-#define MAX_JANK_RULES 12
 #define NOTE_SIZE 320
 
 struct stretch {
@@ -45,34 +45,6 @@ struct finding {
 	size_t order;
 };
 
-/*
- * @frame_ns: its whole length, which may begin before the span
- * @gpu_util: NaN if not known
- * @rules:    those that held in its time
- * @cause:    "gpu-idle", "unexplained", or the id of the costliest symptom among them
- * @cpu_cause: what the CPUs did while the GPU was idle, as in "cpu-saturated"; or NULL
- */
-struct jank {
-	uint64_t start_ns;
-	uint64_t end_ns;
-	uint64_t frame_ns;
-	bool big;
-	bool gpu_idle;
-	double gpu_util;
-	size_t nr_rules;
-	const struct rule *rules[MAX_JANK_RULES];
-	const char *cause;
-	const char *cpu_cause;
-};
-
-/* @rules are made for the findings of janks that a symptom caused, and own their code and id. */
-struct janks {
-	size_t count;
-	struct jank *list;
-	size_t nr_rules;
-	struct rule *rules;
-};
-
 /* A rule that was needed, but had no value. The rules under it are not listed. */
 struct unjudged {
 	const struct rule *rule;
@@ -90,7 +62,7 @@ struct diagnosis {
 	struct finding *findings;
 	size_t nr_unjudged;
 	struct unjudged *unjudged;
-	struct janks janks;
+	struct late_frames janks, hitches, pauses;
 };
 
 /* The caller frees @diagnosis even after a failure. */
@@ -105,7 +77,7 @@ struct window_sink diagnosis_sink(struct diagnosis *diagnosis, uint64_t span_ns)
 void diagnosis_finish(struct diagnosis *diagnosis);
 void diagnosis_free(struct diagnosis *diagnosis);
 
-/* janks.c makes its own findings with these. The evidence is of the window that was judged last. */
+/* late_frames.c makes its findings with these. The evidence is of the window that was judged last. */
 void finding_add_stretch(struct finding *finding, struct stretch stretch);
 struct rule_evidence rule_evidence_of(const struct judge *judge, const struct rule *rule);
 void diagnosis_add_finding(struct diagnosis *diagnosis, const struct finding *finding);

@@ -56,7 +56,7 @@ static void set_field(struct rule *rule, const char *key, const char *value)
 	if (!strcmp(key, "under"))
 		rule->parent = rule_by_code(value);
 	rule->must_last |= !strcmp(key, "lasting") || (rule->parent && rule->parent->must_last);
-	rule->for_janks |= !strcmp(key, "janks") || (rule->parent && rule->parent->for_janks);
+	rule->for_frames |= !strcmp(key, "janks") || (rule->parent && rule->parent->for_frames);
 	while (count < MAX_ADVICE - 1 && rule->advice[count])
 		count++;
 	if (!strcmp(key, "advice"))

@@ -31,7 +31,7 @@ struct rule {
 	const char *when;
 	const struct rule *parent;
 	bool must_last;
-	bool for_janks;
+	bool for_frames;
 	const char *assumes;
 	const char *evidence;
 	const char *cost;

@@ -3,7 +3,6 @@
 #include <inttypes.h>
 #include <string.h>
 
-#include "analysis/janks.h"
 #include "base/error.h"
 #include "base/text.h"
 #include "base/units.h"
@@ -125,8 +124,7 @@ static int write_all(struct report *report)
 	report->lost_marks = summary_lost_marks(summary);
 	if (format->begin)
 		format->begin(report);
-	if (summary_run(summary, &diagnosis) ||
-	    janks_diagnose(&report->diagnosis, summary->capture, &summary->whole))
+	if (summary_run(summary, &diagnosis) || late_frames_diagnose(&report->diagnosis, summary))
 		return -1;
 	diagnosis_finish(&report->diagnosis);
 	if (report->budgets)

@@ -87,22 +87,22 @@ static json_t *clock_to_json(struct report *report)
 
 static int longer_first(const void *left, const void *right)
 {
-	const struct jank *a = left, *b = right;
+	const struct late_frame *a = left, *b = right;
 
 	return (a->frame_ns < b->frame_ns) - (a->frame_ns > b->frame_ns);
 }
 
-static json_t *janks_to_json(const struct janks *janks)
+static json_t *janks_to_json(const struct late_frames *janks)
 {
 	const size_t count = MIN(janks->count, MAX_JANKS);
-	struct jank *sorted = xcalloc(janks->count, sizeof(*sorted));
+	struct late_frame *sorted = xcalloc(janks->count, sizeof(*sorted));
 	json_t *list = json_array();
 
 	for (size_t i = 0; i < janks->count; i++)
 		sorted[i] = janks->list[i];
 	qsort(sorted, janks->count, sizeof(*sorted), longer_first);
 	for (size_t i = 0; i < count; i++) {
-		json_t *jank = jank_to_json(&sorted[i]);
+		json_t *jank = late_frame_to_json(&sorted[i]);
 
 		json_object_update_new(jank, json_pack("{s:f, s:f}", "start_s",
 						       seconds(sorted[i].start_ns), "end_s",

@@ -47,7 +47,7 @@ json_t *findings_to_json(const struct diagnosis *diagnosis, uint64_t span_ns)
 	return findings;
 }
 
-json_t *jank_to_json(const struct jank *jank)
+json_t *late_frame_to_json(const struct late_frame *jank)
 {
 	json_t *rules = json_array();
 

@@ -209,14 +209,14 @@ static json_t *app_to_json(const struct app_facts *app)
 
 static void print_janks(struct report *report)
 {
-	const struct janks *janks = &report->diagnosis.janks;
+	const struct late_frames *janks = &report->diagnosis.janks;
 
 	fputs("\"janks\": [", report->out);
 	for (size_t i = 0; i < janks->count; i++) {
 		fputs(i ? ",\n  {" : "\n  {", report->out);
 		print_time(report, "start_s", janks->list[i].start_ns);
 		print_time(report, "end_s", janks->list[i].end_ns);
-		print_rest(report, jank_to_json(&janks->list[i]));
+		print_rest(report, late_frame_to_json(&janks->list[i]));
 	}
 	fputs("],\n ", report->out);
 }

@@ -69,12 +69,12 @@ static int add_marks(struct trace *trace, uint64_t root, const struct summary *s
 	return err;
 }
 
-static void add_janks(struct trace *trace, uint64_t root, const struct janks *janks)
+static void add_janks(struct trace *trace, uint64_t root, const struct late_frames *janks)
 {
 	const uint64_t track = janks->count ? trace_add_named(trace, root, RANK_JANKS, "janks") : 0;
 
 	for (size_t i = 0; i < janks->count; i++) {
-		const struct jank *jank = &janks->list[i];
+		const struct late_frame *jank = &janks->list[i];
 		char *name = xasprintf("%s: %s%s%s", jank->big ? "big jank" : "jank", jank->cause,
 				       jank->cpu_cause ? ", " : "", jank->cpu_cause ?: "");
 

@@ -85,11 +85,12 @@ static void draw_instants(struct drawing *drawing)
 
 static void draw_janks(struct drawing *drawing)
 {
-	const struct janks *janks = &drawing->report->diagnosis.janks;
+	const struct late_frames *janks = &drawing->report->diagnosis.janks;
 
 	if (!janks->count)
 		return;
-	for (const struct jank *jank = janks->list; jank < janks->list + janks->count; jank++) {
+	for (const struct late_frame *jank = janks->list; jank < janks->list + janks->count;
+	     jank++) {
 		const double x = drawing_x(drawing, jank->start_ns);
 
 		fprintf(drawing->out,

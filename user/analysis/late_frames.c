@@ -7,7 +7,7 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
-#include "analysis/janks.h"
+#include "analysis/diagnosis.h"
 #include "base/alloc.h"
 #include "base/error.h"
 #include "base/text.h"
@@ -21,7 +21,7 @@ struct jank_group {
 	const struct rule *symptom;
 	struct finding finding;
 	uint64_t big;
-	const struct jank *longest;
+	const struct late_frame *longest;
 };
 
 /* A walk whose windows are in turn the time before a jank, and the jank. */
@@ -33,7 +33,7 @@ struct jank_walk {
 	struct jank_group all;
 };
 
-static int find_janks(struct janks *janks, struct capture *capture, size_t source,
+static int find_janks(struct late_frames *janks, struct capture *capture, size_t source,
 		      const struct window *span)
 {
 	struct sample_cursor cursor;
@@ -56,7 +56,7 @@ static int find_janks(struct janks *janks, struct capture *capture, size_t sourc
 			break;
 		}
 		janks->list = array_grow(janks->list, janks->count, sizeof(*janks->list));
-		janks->list[janks->count++] = (struct jank){
+		janks->list[janks->count++] = (struct late_frame){
 			.start_ns = end_ns - MIN(frame.length_ns, end_ns - span->start_ns),
 			.end_ns = end_ns,
 			.frame_ns = frame.length_ns,
@@ -73,7 +73,7 @@ static bool holds(const struct judge *judge, const struct rule *rule)
 }
 
 /* The rule under @parent, or with NULL the symptom, that has the most at stake; or NULL. */
-static const struct rule *costliest(const struct jank *jank, const struct judge *judge,
+static const struct rule *costliest(const struct late_frame *jank, const struct judge *judge,
 				    const struct rule *parent)
 {
 	const struct rule *best = NULL;
@@ -89,17 +89,17 @@ static const struct rule *costliest(const struct jank *jank, const struct judge 
 }
 
 /* Returns the rule that explains the jank. One frame is too short for the rules that must last. */
-static const struct rule *explain(struct jank *jank, const struct judge *judge)
+static const struct rule *explain(struct late_frame *jank, const struct judge *judge)
 {
 	const struct rule *idle = rule_by_code("J1");
 
 	jank->gpu_util = judge_comparison(judge, check_by_id("gpu_idle"))->value;
 	jank->gpu_idle = holds(judge, idle);
-	for (size_t i = 0; i < rule_book()->nr_rules && jank->nr_rules < MAX_JANK_RULES; i++) {
+	for (size_t i = 0; i < rule_book()->nr_rules && jank->nr_rules < MAX_FRAME_RULES; i++) {
 		const struct rule *rule = &rule_book()->rules[i];
 
 		/* A rule with no title makes no finding, and so explains nothing. */
-		if (rule->title && !rule->for_janks && !rule->must_last && holds(judge, rule))
+		if (rule->title && !rule->for_frames && !rule->must_last && holds(judge, rule))
 			jank->rules[jank->nr_rules++] = rule;
 	}
 	return jank->gpu_idle ? idle : costliest(jank, judge, NULL) ?: rule_by_code("J2");
@@ -107,7 +107,7 @@ static const struct rule *explain(struct jank *jank, const struct judge *judge)
 
 static struct jank_group *group_of(struct jank_walk *walk, const struct rule *symptom)
 {
-	struct janks *janks = &walk->diagnosis->janks;
+	struct late_frames *janks = &walk->diagnosis->janks;
 	struct jank_group *group;
 	struct rule *rule;
 
@@ -118,7 +118,7 @@ static struct jank_group *group_of(struct jank_walk *walk, const struct rule *sy
 	group = &walk->groups[walk->nr_groups++];
 	group->symptom = symptom;
 	group->finding.rule = symptom;
-	if (symptom->for_janks)
+	if (symptom->for_frames)
 		return group;
 
 	rule = &janks->rules[janks->nr_rules++];
@@ -131,7 +131,7 @@ static struct jank_group *group_of(struct jank_walk *walk, const struct rule *sy
 }
 
 /* Returns whether it is the longest so far. */
-static bool add_to_group(struct jank_group *group, const struct jank *jank)
+static bool add_to_group(struct jank_group *group, const struct late_frame *jank)
 {
 	finding_add_stretch(&group->finding, (struct stretch){ jank->start_ns, jank->end_ns });
 	group->finding.cost_s = seconds(group->finding.held_ns);
@@ -150,13 +150,14 @@ static void take_evidence(struct jank_group *group, const struct judge *judge)
 	const struct rule *cause = costliest(group->longest, judge, group->symptom);
 
 	group->finding.evidence = rule_evidence_of(judge, group->symptom);
-	if (!group->symptom->for_janks)
+	if (!group->symptom->for_frames)
 		memcpy(((struct rule *)group->finding.rule)->advice,
 		       (cause ?: group->symptom)->advice, sizeof(group->symptom->advice));
 }
 
 /* Adds @jank to the janks of @rule, and returns the name of that cause. */
-static const char *blame(struct jank_walk *walk, const struct jank *jank, const struct rule *rule)
+static const char *blame(struct jank_walk *walk, const struct late_frame *jank,
+			 const struct rule *rule)
 {
 	struct jank_group *group = group_of(walk, rule);
 
@@ -165,7 +166,7 @@ static const char *blame(struct jank_walk *walk, const struct jank *jank, const 
 	return group->finding.rule->id + strlen(ID_PREFIX);
 }
 
-static void judge_jank(struct jank_walk *walk, struct jank *jank, const struct window *window)
+static void judge_jank(struct jank_walk *walk, struct late_frame *jank, const struct window *window)
 {
 	struct judge *judge = walk->diagnosis->judge;
 	const struct rule_book *book = rule_book();
@@ -176,7 +177,7 @@ static void judge_jank(struct jank_walk *walk, struct jank *jank, const struct w
 	jank->cause = blame(walk, jank, cause);
 	add_to_group(&walk->all, jank);
 	for (const struct rule *rule = book->rules; rule < book->rules + book->nr_rules; rule++) {
-		if (rule->for_janks && rule->parent == cause && holds(judge, rule))
+		if (rule->for_frames && rule->parent == cause && holds(judge, rule))
 			jank->cpu_cause = blame(walk, jank, rule);
 	}
 }
@@ -184,8 +185,8 @@ static void judge_jank(struct jank_walk *walk, struct jank *jank, const struct w
 static uint64_t next_edge(void *context, uint64_t start_ns)
 {
 	const struct jank_walk *walk = context;
-	const struct janks *janks = &walk->diagnosis->janks;
-	const struct jank *jank = janks->list + walk->next;
+	const struct late_frames *janks = &walk->diagnosis->janks;
+	const struct late_frame *jank = janks->list + walk->next;
 
 	if (walk->next == janks->count)
 		return UINT64_MAX;
@@ -195,7 +196,7 @@ static uint64_t next_edge(void *context, uint64_t start_ns)
 static int take_piece(void *context, const struct window *piece)
 {
 	struct jank_walk *walk = context;
-	struct janks *janks = &walk->diagnosis->janks;
+	struct late_frames *janks = &walk->diagnosis->janks;
 
 	if (piece->end_ns == janks->list[walk->next].end_ns)
 		judge_jank(walk, &janks->list[walk->next++], piece);
@@ -246,12 +247,14 @@ static void add_findings(struct jank_walk *walk)
 		add_cause(walk->diagnosis, &walk->groups[i]);
 }
 
-int janks_diagnose(struct diagnosis *diagnosis, struct capture *capture, const struct window *span)
+int late_frames_diagnose(struct diagnosis *diagnosis, const struct summary *summary)
 {
+	struct capture *capture = summary->capture;
+	const struct window *span = &summary->whole;
 	const int source = frame_source(&capture->description);
 	struct jank_walk walk = { .diagnosis = diagnosis, .all.finding.rule = rule_by_code("J") };
 	const struct window_sink sink = { { .next = next_edge }, take_piece, &walk };
-	struct janks *janks = &diagnosis->janks;
+	struct late_frames *janks = &diagnosis->janks;
 	int err = source < 0 ? 0 : find_janks(janks, capture, (size_t)source, span);
 
 	if (err || !janks->count)
@@ -264,4 +267,14 @@ int janks_diagnose(struct diagnosis *diagnosis, struct capture *capture, const s
 		add_findings(&walk);
 	free(walk.groups);
 	return err;
+}
+
+void late_frames_free(struct late_frames *frames)
+{
+	for (size_t i = 0; i < frames->nr_rules; i++) {
+		free((char *)frames->rules[i].code);
+		free((char *)frames->rules[i].id);
+	}
+	free(frames->rules);
+	free(frames->list);
 }
