@@ -24,7 +24,10 @@ LIST_HEAD(soctap_running);
 static bool suspended;
 static size_t ring_budget;
 
-/* Readers look sessions up under this lock, not soctap_lock, so they never wait for a start. */
+/*
+ * Readers look sessions up, and programs add marks, under this lock and not soctap_lock, so they
+ * never wait for a start. A change of soctap_running takes both.
+ */
 static DEFINE_SPINLOCK(list_lock);
 static LIST_HEAD(sessions);
 static u32 last_id;
@@ -273,7 +276,9 @@ static int claim_counters(struct soctap_session *session, struct soctap_error *e
 
 static void end_session(struct soctap_session *session, enum soctap_state state)
 {
+	spin_lock(&list_lock);
 	list_del_init(&session->running_link);
+	spin_unlock(&list_lock);
 	soctap_tick_stop(&session->tick);
 	WRITE_ONCE(session->state, state);
 	close_sources(session, session->nr_sources);
@@ -322,8 +327,8 @@ int soctap_session_start(struct soctap_session *session, bool replace, struct so
 		soctap_tick_suspend(&session->tick);
 
 	kref_get(&session->references);
-	list_add_tail(&session->running_link, &soctap_running);
 	spin_lock(&list_lock);
+	list_add_tail(&session->running_link, &soctap_running);
 	/* An id of 0 means the default session, so the count skips it when it wraps. */
 	session->id = ++last_id ?: ++last_id;
 	list_add(&session->link, &sessions);
@@ -383,13 +388,13 @@ int soctap_mark(enum soctap_mark_kind kind, const char *text, size_t length)
 		return -EMSGSIZE;
 	memcpy(mark.text, text, length);
 
-	mutex_lock(&soctap_lock);
+	spin_lock(&list_lock);
 	mark.time_ns = ktime_get_boottime_ns();
 	list_for_each_entry(session, &soctap_running, running_link) {
 		soctap_ring_write(&session->marks, &mark);
 		err = 0;
 	}
-	mutex_unlock(&soctap_lock);
+	spin_unlock(&list_lock);
 	return err;
 }
 

@@ -105,8 +105,8 @@ struct soctap_source *soctap_session_source(const struct soctap_session *session
 size_t soctap_session_ring_bytes(const struct soctap_session *session);
 
 /*
- * Adds a mark, which is a user's text with a timestamp, to every running session. It takes
- * soctap_lock. Returns 0, -ENOENT if no session runs, or -EMSGSIZE if the text is too long.
+ * Adds a mark, which is a user's text with a timestamp, to every running session. It never
+ * sleeps. Returns 0, -ENOENT if no session runs, or -EMSGSIZE if the text is too long.
  */
 int soctap_mark(enum soctap_mark_kind kind, const char *text, size_t length);
 /* Adds the mark that a user wrote to a file, where a prefix such as "B|" gives the kind. */
