@@ -2,7 +2,7 @@
 # The Debian packages, built in a copy of the source so that Debian's flags touch no object of ours.
 
 DEB_TREE := build/deb/soctap-$(VERSION)
-DEB_SOURCES := CHANGELOG.md Kbuild LICENSE Makefile README.md docs dts-notes kmod mk tests tools user
+DEB_SOURCES := CHANGELOG.md Kbuild LICENSE Makefile README.md docs dts-notes include kmod mk tests tools user
 
 .PHONY: deb
 deb:

@@ -9,11 +9,11 @@ HOST_PROGRAMS := soctap soctap-sim soctap-cl
 PHONE_PROGRAMS := arm64/soctap arm64/soctap-cl
 # With the README's samples, each at its place in the source, so that links and commands hold.
 MANUAL := README.md CHANGELOG.md $(shell find docs dts-notes -type f) LICENSE user/metrics/tables/LICENSE-Arm.txt \
-	kmod/common/soctap_uapi.h tests/data/release-1.0/game.soctap tests/data/simpleperf/pixel9-counts.txt
+	include/soctap.h kmod/common/soctap_uapi.h tests/data/release-1.0/game.soctap tests/data/simpleperf/pixel9-counts.txt
 
 # A file that the user has put beside the programs, such as a soctap.ko, stays.
 define remove_installed
-rm -f "$(ROOT)/bin/soctap" "$(ROOT)/share/bash-completion/completions/soctap" \
+rm -f "$(ROOT)/bin/soctap" "$(ROOT)/include/soctap.h" "$(ROOT)/share/bash-completion/completions/soctap" \
 	"$(ROOT)/share/man/man1"/soctap.1 "$(ROOT)/share/man/man1"/soctap-*.1 \
 	$(foreach program,$(HOST_PROGRAMS) $(PHONE_PROGRAMS),"$(ROOT)/lib/soctap/$(program)")
 rm -rf "$(ROOT)/share/doc/soctap"
@@ -27,6 +27,7 @@ install: all $(filter android,$(MAKECMDGOALS))
 	install -Dt "$(ROOT)/lib/soctap" $(addprefix build/,$(HOST_PROGRAMS))
 	umask 022 && mkdir -p "$(ROOT)/bin"
 	ln -s ../lib/soctap/soctap "$(ROOT)/bin/soctap"
+	install -m 644 -Dt "$(ROOT)/include" include/soctap.h
 	install -m 644 -Dt "$(ROOT)/share/man/man1" build/man/*.1
 	install -m 644 -D tools/packaging/completion.bash "$(ROOT)/share/bash-completion/completions/soctap"
 	@for file in $(MANUAL); do install -m 644 -D $$file "$(ROOT)/share/doc/soctap/$$file" || exit; done

@@ -20,10 +20,12 @@ build/kselftest/%: build/objects/arm64/tests/kselftest/%.o \
 	$(ARM64_CC) -o $@ $^ $(ARM64_LIBS)
 
 # These go into the guest with the tests that use them.
-GUEST_PROGRAMS := build/arm64/read-background build/arm64/send-marks build/arm64/known-loop
+GUEST_PROGRAMS := build/arm64/read-background build/arm64/send-marks build/arm64/known-loop \
+	build/arm64/marked-program
 build/arm64/read-background: $(call objects,arm64,docs/examples/read_background.c)
 build/arm64/send-marks: $(call objects,arm64,tests/cli/send_marks.c)
 build/arm64/known-loop: $(call objects,arm64,tests/cli/known_loop.c)
+build/arm64/marked-program: $(call objects,arm64,tests/cli/marked_program.c)
 $(GUEST_PROGRAMS):
 	@mkdir -p $(@D)
 	$(ARM64_CC) -o $@ $^ $(ARM64_LIBS)

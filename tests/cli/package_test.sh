@@ -30,6 +30,9 @@ works_when_installed() {
 	run env -C / soctap run "$DATA/captures/scale.json" --repeats 1 --device cpu
 	exits 0
 
+	printf '#include <soctap.h>\nint main(void) { return soctap_mark("here"); }\n' >marks.c
+	gcc -I "$1/include" -o marks marks.c
+
 	pages=$(soctap --help | grep -oP '^  \K[a-z]+' | sed 's/^/soctap-/')
 	for command in soctap $pages; do
 		run env MANPATH="$1/share/man" MANWIDTH=200 man --warnings "$command"

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* send-marks TEXT...: marks direct recordings as docs/usage.md tells a program to, by datagrams. */
+/* send-marks TEXT...: marks direct recordings by datagrams, as docs/marks.md says for other languages. */
 #include <err.h>
 #include <stddef.h>
 #include <string.h>

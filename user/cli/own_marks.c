@@ -36,6 +36,8 @@ void own_marks_take_other(void *context, const struct mark *mark)
 	if (!marks->waiting)
 		marks->waiting = xcalloc(MAX_WAITING, sizeof(*mark));
 	marks->waiting[marks->count] = *mark;
+	/* A direct recording's mark may reach us after one of our own that is newer. */
+	marks->waiting[marks->count].time_ns = MAX(mark->time_ns, marks->own_ns);
 	/* It must not pass for the beginning or the end of a launch or a run. */
 	if (region_is_own(marks->description, mark->text))
 		marks->waiting[marks->count].kind = MARK_INSTANT;
@@ -47,6 +49,7 @@ int own_marks_add(struct own_marks *marks, uint64_t time_ns, enum mark_kind kind
 	struct mark mark = { .time_ns = time_ns, .kind = kind };
 
 	text_copy(mark.text, sizeof(mark.text), text);
+	marks->own_ns = time_ns;
 	return write_until(marks, time_ns) ?: writer_add_mark(marks->writer, &mark);
 }
 

@@ -9,12 +9,17 @@
 
 #include "capture/writer.h"
 
-/* @waiting has @count marks, oldest first. @failed says that one could not be written. */
+/*
+ * @waiting: @count marks, oldest first
+ * @own_ns:  the time of our own last mark
+ * @failed:  a mark could not be written
+ */
 struct own_marks {
 	struct writer *writer;
 	const struct description *description;
 	struct mark *waiting;
 	size_t count;
+	uint64_t own_ns;
 	bool failed;
 };
 

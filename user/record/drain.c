@@ -4,6 +4,7 @@
 
 #include "base/alloc.h"
 #include "record/drain.h"
+#include "sampler/thread/mark_loss.h"
 
 /* This is under the second that a kill may cost. */
 #define MAX_PERIOD_NS (880 * NS_PER_MS)
@@ -94,10 +95,8 @@ static int pass_marks(struct drain *drain, const struct soctap_mark *marks, size
 	for (size_t i = 0; i < count; i++) {
 		const struct mark mark = mark_from_ring(&marks[i], drain->marks->ring.lost);
 
-		if (marks[i].kind == MARK_LOSS_NOTICE) {
-			drain->marks->ring.lost += marks[i].time_ns;
+		if (mark_tells_loss(&marks[i], drain->start_ns, &drain->marks->ring.lost))
 			continue;
-		}
 		drain->marks->ring.lost = 0;
 		if (sink->take_mark)
 			sink->take_mark(sink->context, &mark);

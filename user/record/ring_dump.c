@@ -3,6 +3,7 @@
 #include "base/text.h"
 #include "record/latest.h"
 #include "record/ring_dump.h"
+#include "sampler/thread/mark_loss.h"
 #include "source/host.h"
 
 /*
@@ -54,8 +55,11 @@ static int copy_marks(void *context, struct ring_reader *ring, const void *items
 	struct ring_copy *copy = context;
 
 	for (size_t i = 0; i < count; i++) {
-		const struct mark mark = mark_from_ring(&marks[i], take_lost(copy, ring));
+		struct mark mark;
 
+		if (mark_tells_loss(&marks[i], copy->start_ns, &ring->lost))
+			continue;
+		mark = mark_from_ring(&marks[i], take_lost(copy, ring));
 		if (mark.time_ns >= copy->start_ns && writer_add_mark(copy->writer, &mark))
 			return -1;
 	}

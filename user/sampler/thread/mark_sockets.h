@@ -8,7 +8,6 @@
 
 #include "base/macros.h"
 
-#define DATAGRAM_SOCKET "soctap-marks"
 #define ANSWERING_SOCKET "soctap-marks-answered"
 #define TAKEN "+"
 #define REFUSED "-"

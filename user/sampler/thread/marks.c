@@ -13,6 +13,7 @@
 #include "base/clock.h"
 #include "base/error.h"
 #include "base/socket.h"
+#include "include/soctap.h"
 #include "kmod/common/mark_text.h"
 #include "sampler/ring_reader.h"
 #include "sampler/thread/mark_sockets.h"
@@ -40,21 +41,25 @@ enum {
 
 #define NR_SOCKETS (FIRST_FOLLOWER + MAX_FOLLOWERS)
 
-/* What a leader sends. @count is 1, and one more for each mark that was left out just before @mark. */
+/* What a leader sends. It numbers its marks from 1, so that a follower can tell how many it missed. */
 struct passed_mark {
 	struct soctap_mark mark;
-	uint64_t count;
+	uint64_t number;
 };
 
 /*
  * @sockets: a place that is not in use has the descriptor -1, which poll() passes over
- * @unsent:  for each place, the newest mark that its follower has had no room for, if it has a count
+ * @unsent:  for each place, the newest mark that its follower has had no room for, if it has a number
+ * @taken:   how many marks we have taken as the leader
+ * @expected: the number of the leader's next mark, or 0 if its earlier ones are older than we are
+ * @last_ns: the time of the newest mark
  */
 struct mark_listener {
 	mark_handler *handle;
 	void *context;
 	struct pollfd sockets[NR_SOCKETS];
 	struct passed_mark unsent[NR_SOCKETS];
+	uint64_t taken, expected, last_ns;
 	pthread_t thread;
 };
 
@@ -63,7 +68,7 @@ static void close_socket(struct mark_listener *listener, int place)
 	if (listener->sockets[place].fd >= 0)
 		close(listener->sockets[place].fd);
 	listener->sockets[place] = (struct pollfd){ .fd = -1, .events = POLLIN };
-	listener->unsent[place].count = 0;
+	listener->unsent[place].number = 0;
 }
 
 /* The followers go last, so that they find the names free. */
@@ -81,33 +86,72 @@ static void pass_on(struct mark_listener *listener, int place)
 
 	if (follower->fd < 0)
 		return;
-	if (unsent->count &&
+	if (unsent->number &&
 	    send(follower->fd, unsent, sizeof(*unsent), MSG_DONTWAIT | MSG_NOSIGNAL) > 0)
-		unsent->count = 0;
-	follower->events = unsent->count ? POLLIN | POLLOUT : POLLIN;
+		unsent->number = 0;
+	follower->events = unsent->number ? POLLIN | POLLOUT : POLLIN;
 }
 
-static void take_mark(struct mark_listener *listener, const struct soctap_mark *mark)
+/* A capture's marks are in the order of time, even if those of two senders have crossed. */
+static void take_mark(struct mark_listener *listener, struct soctap_mark *mark)
 {
+	mark->time_ns = listener->last_ns = MAX(mark->time_ns, listener->last_ns);
+	listener->taken++;
 	for (int place = FIRST_FOLLOWER; place < NR_SOCKETS; place++) {
 		if (listener->sockets[place].fd < 0)
 			continue;
-		listener->unsent[place].mark = *mark;
-		listener->unsent[place].count++;
+		listener->unsent[place] = (struct passed_mark){ *mark, listener->taken };
 		pass_on(listener, place);
 	}
 	listener->handle(listener->context, mark);
 }
 
-/* Gives the length of what was written, or -1 if nothing is queued. */
+/*
+ * On a busy CPU this thread runs long after a mark was sent. So a datagram gets the time at which
+ * the kernel queued it, which is on the wall clock.
+ */
+static void read_control(struct msghdr *message, struct soctap_mark *mark, uid_t *sender)
+{
+	for (struct cmsghdr *item = CMSG_FIRSTHDR(message); item;
+	     item = CMSG_NXTHDR(message, item)) {
+		struct ucred credentials;
+		struct timespec sent;
+
+		if (item->cmsg_type == SCM_CREDENTIALS) {
+			memcpy(&credentials, CMSG_DATA(item), sizeof(credentials));
+			*sender = credentials.uid;
+		} else if (item->cmsg_type == SCM_TIMESTAMPNS) {
+			memcpy(&sent, CMSG_DATA(item), sizeof(sent));
+			mark->time_ns = MIN(mark->time_ns, (uint64_t)sent.tv_sec * NS_PER_S +
+								   (uint64_t)sent.tv_nsec -
+								   clock_offset_ns(CLOCK_REALTIME));
+		}
+	}
+}
+
+/*
+ * Gives the length of what was written, or -1 if nothing is queued. Only a datagram has a @sender,
+ * which is else NULL. There is no room for a descriptor, so none can be forced on us.
+ */
 static ssize_t receive_mark(int socket, struct soctap_mark *mark, uid_t *sender)
 {
-	char written[MAX_WRITTEN_MARK + 1];
-	const ssize_t size = socket_receive(socket, written, sizeof(written), NULL, sender);
+	union {
+		struct cmsghdr aligned;
+		char room[CMSG_SPACE(sizeof(struct timespec)) + CMSG_SPACE(sizeof(struct ucred))];
+	} control;
+	char written[MAX_WRITTEN_MARK];
+	struct iovec data = { written, sizeof(written) };
+	struct msghdr message = { .msg_iov = &data,
+				  .msg_iovlen = 1,
+				  .msg_control = &control,
+				  .msg_controllen = sender ? sizeof(control) : 0 };
+	const ssize_t size = TEMP_FAILURE_RETRY(recvmsg(socket, &message, 0));
 	const char *text = written;
 	__u32 length = (__u32)MAX(size, 0);
 
 	*mark = (struct soctap_mark){ .time_ns = boottime_ns() };
+	if (size > 0 && sender)
+		read_control(&message, mark, sender);
 	mark->kind = (__u16)mark_text_parse(&text, &length);
 	mark->length = (__u16)MIN(length, sizeof(mark->text));
 	memcpy(mark->text, text, mark->length);
@@ -180,7 +224,7 @@ static void serve_as_leader(struct mark_listener *listener)
 	if (sockets[NEW_FOLLOWERS].revents)
 		add_followers(listener);
 	if (sockets[DATAGRAMS].revents)
-		take_datagram(listener);
+		take_queued(listener);
 	if (sockets[CONNECTIONS].revents)
 		take_connection(listener);
 	for (int place = FIRST_FOLLOWER; place < NR_SOCKETS; place++) {
@@ -196,16 +240,18 @@ static void serve_as_leader(struct mark_listener *listener)
 }
 
 /* Returns false once the leader has closed its end. */
-static bool take_from_leader(const struct mark_listener *listener)
+static bool take_from_leader(struct mark_listener *listener)
 {
 	struct passed_mark passed;
 
 	if (recv(listener->sockets[LEADER].fd, &passed, sizeof(passed), 0) != sizeof(passed))
 		return false;
-	if (passed.count > 1)
+	if (listener->expected && passed.number > listener->expected)
 		listener->handle(listener->context,
-				 &(struct soctap_mark){ passed.count - 1,
+				 &(struct soctap_mark){ passed.number - listener->expected,
 							.kind = MARK_LOSS_NOTICE });
+	listener->expected = passed.number + 1;
+	listener->last_ns = passed.mark.time_ns;
 	listener->handle(listener->context, &passed.mark);
 	return true;
 }
@@ -222,9 +268,10 @@ static int lead(struct mark_listener *listener)
 	struct pollfd *sockets = listener->sockets;
 	const int on = 1;
 
-	sockets[DATAGRAMS].fd = socket_bind(DATAGRAM_SOCKET, SOCK_DGRAM | SOCK_NONBLOCK);
+	sockets[DATAGRAMS].fd = socket_bind(SOCTAP_MARKS_SOCKET, SOCK_DGRAM | SOCK_NONBLOCK);
 	if (sockets[DATAGRAMS].fd < 0 ||
 	    setsockopt(sockets[DATAGRAMS].fd, SOL_SOCKET, SO_PASSCRED, &on, sizeof(on)) ||
+	    setsockopt(sockets[DATAGRAMS].fd, SOL_SOCKET, SO_TIMESTAMPNS, &on, sizeof(on)) ||
 	    !open_listening(&sockets[CONNECTIONS], ANSWERING_SOCKET) ||
 	    !open_listening(&sockets[NEW_FOLLOWERS], FOLLOWERS_SOCKET))
 		return errno;
@@ -247,6 +294,13 @@ static int lead_or_follow(struct mark_listener *listener)
 		usleep(JOIN_PAUSE_US);
 	}
 	return error;
+}
+
+/* The next leader may take marks before we follow it, and those are then lost to us. */
+static int replace_leader(struct mark_listener *listener)
+{
+	listener->expected = 1;
+	return lead_or_follow(listener);
 }
 
 /* Takes every mark that was sent before the stop. A leader passes those on before it lets a follower go. */
@@ -275,7 +329,7 @@ static void *receive_marks(void *argument)
 		if (sockets[LEADER].fd < 0)
 			serve_as_leader(listener);
 		else if (sockets[LEADER].revents && !take_from_leader(listener) &&
-			 lead_or_follow(listener))
+			 replace_leader(listener))
 			return NULL;
 	} while (!sockets[STOP].revents);
 	take_last_marks(listener);
@@ -296,6 +350,7 @@ struct mark_listener *mark_listener_start(mark_handler *handle, void *context)
 
 	listener->handle = handle;
 	listener->context = context;
+	listener->last_ns = boottime_ns();
 	for (int place = 0; place < NR_SOCKETS; place++)
 		listener->sockets[place] = (struct pollfd){ .fd = -1, .events = POLLIN };
 	listener->sockets[STOP].fd = eventfd(0, EFD_CLOEXEC);

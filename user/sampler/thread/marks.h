@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /*
- * Marks reach direct recordings in the form that /dev/soctap takes. A program sends one as a
- * datagram, and does not wait. soctap mark connects instead, and is told whether it was taken.
+ * Marks reach direct recordings in the form that /dev/soctap takes. include/soctap.h sends one as
+ * a datagram, and does not wait. soctap mark connects instead, and is told whether it was taken.
  */
 #ifndef SAMPLER_THREAD_MARKS_H
 #define SAMPLER_THREAD_MARKS_H
