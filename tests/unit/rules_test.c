@@ -28,7 +28,7 @@ static void rules_name_only_what_exists_before_them(void **state __maybe_unused)
 		if (!rule->title)
 			continue;
 		/* Only those of frames, memory and context are under neither branch. */
-		assert_true(rule->parent || strchr("JMT", rule->code[0]));
+		assert_true(rule->parent || strchr("HJMPT", rule->code[0]));
 		assert_non_null(rule->advice[0]);
 		if (!evidence) {
 			assert_true(rule->for_frames);

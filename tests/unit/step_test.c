@@ -11,11 +11,11 @@
 #define QUIET_MW 1000
 #define START_NS NS_PER_S
 
-struct span {
+struct stretch_ms {
 	uint64_t from_ms, to_ms;
 };
 
-static uint64_t microjoules_until(uint64_t ms, struct span quiet)
+static uint64_t microjoules_until(uint64_t ms, struct stretch_ms quiet)
 {
 	const uint64_t quiet_ms = MIN(ms, quiet.to_ms) - MIN(ms, quiet.from_ms);
 
@@ -23,7 +23,7 @@ static uint64_t microjoules_until(uint64_t ms, struct span quiet)
 }
 
 /* The sample that ends with record number @lost is a gap, unless that is 0. */
-static struct capture *record_rail(struct span quiet, uint64_t lost)
+static struct capture *record_rail(struct stretch_ms quiet, uint64_t lost)
 {
 	const struct mark begin = { START_NS + quiet.from_ms * NS_PER_MS, .kind = MARK_BEGIN };
 	struct draft draft = { 0 };
@@ -50,7 +50,7 @@ static struct capture *record_rail(struct span quiet, uint64_t lost)
 }
 
 /* Gives NaN if there is no value. It closes the capture. */
-static double joules_of(struct capture *capture, struct span span)
+static double joules_of(struct capture *capture, struct stretch_ms span)
 {
 	struct evaluator *evaluator = evaluator_new(&capture->description, &(struct settings){ 0 });
 	const int index = evaluator_add(evaluator, "gpu_energy");
@@ -77,7 +77,7 @@ static void a_quiet_region_takes_nothing_from_its_loud_neighbours(void **state _
 {
 	for (uint64_t from_ms = 2 * SAMPLE_MS; from_ms < 3 * SAMPLE_MS; from_ms += 7) {
 		for (uint64_t ms = 410; ms < 700; ms += 70) {
-			const struct span quiet = { from_ms, from_ms + ms };
+			const struct stretch_ms quiet = { from_ms, from_ms + ms };
 
 			assert_true(is_near(joules_of(record_rail(quiet, 0), quiet), QUIET_MW, ms));
 		}
@@ -88,7 +88,7 @@ static void a_region_is_right_or_has_no_value(void **state __maybe_unused)
 {
 	for (uint64_t from_ms = 2 * SAMPLE_MS + 1; from_ms < 3 * SAMPLE_MS; from_ms += 8) {
 		for (uint64_t ms = 5; ms < 400; ms += 39) {
-			const struct span quiet = { from_ms, from_ms + ms };
+			const struct stretch_ms quiet = { from_ms, from_ms + ms };
 			const double joules = joules_of(record_rail(quiet, 0), quiet);
 
 			assert_true(isnan(joules) || is_near(joules, QUIET_MW, ms));
@@ -99,7 +99,7 @@ static void a_region_is_right_or_has_no_value(void **state __maybe_unused)
 static void a_region_may_begin_in_the_first_sample(void **state __maybe_unused)
 {
 	for (uint64_t from_ms = 1; from_ms < SAMPLE_MS; from_ms += 9) {
-		const struct span quiet = { from_ms, from_ms + 1000 };
+		const struct stretch_ms quiet = { from_ms, from_ms + 1000 };
 
 		assert_true(is_near(joules_of(record_rail(quiet, 0), quiet), QUIET_MW, 1000));
 	}
@@ -107,11 +107,11 @@ static void a_region_may_begin_in_the_first_sample(void **state __maybe_unused)
 
 static void a_gap_is_filled_in_unless_it_is_over_a_tenth(void **state __maybe_unused)
 {
-	const struct span none = { 0 };
+	const struct stretch_ms none = { 0 };
 
-	assert_true(
-		is_near(joules_of(record_rail(none, 3), (struct span){ 0, 3000 }), LOUD_MW, 3000));
-	assert_true(isnan(joules_of(record_rail(none, 3), (struct span){ 0, 1500 })));
+	assert_true(is_near(joules_of(record_rail(none, 3), (struct stretch_ms){ 0, 3000 }),
+			    LOUD_MW, 3000));
+	assert_true(isnan(joules_of(record_rail(none, 3), (struct stretch_ms){ 0, 1500 })));
 }
 
 int main(void)

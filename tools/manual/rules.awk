@@ -12,11 +12,12 @@ function spell_out(formula,    text, word) {
 }
 
 function print_rule() {
-	if (code == "")
-		return
+	# The text of the page speaks for a rule that only repeats another.
+	if (code == "" || ("like" in rule && !("title" in rule)))
+		return split("", rule)
 	printf "| %s | %s | `%s`%s | %s |\n", code, rule["under"], id,
 		rule["title"] == "" ? " only chooses a branch" : ": " rule["title"],
-		rule["janks"] == "yes" ? "a frame is a [jank](#janks)" : spell_out(rule["when"])
+		("frames" in rule) ? rule["frames"] : spell_out(rule["when"])
 	split("", rule)
 }
 

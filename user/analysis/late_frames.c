@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * One pass over the frames lists the janks. A walk then makes a window of each jank, and the rules
- * that hold in that window give its cause. There is a finding for all janks together, and one for
- * the janks of each cause. Where the GPU was idle, what the CPUs did is a cause under that one.
+ * One pass over the frames lists the late ones. A walk then makes a window of each, and the rules
+ * that hold in that window give its cause. Each kind has a finding for all its frames together, and
+ * one for those of each cause. Where the GPU was idle, what the CPUs did is a cause under that one.
  */
 #include <inttypes.h>
 #include <stdlib.h>
@@ -13,141 +13,129 @@
 #include "base/text.h"
 #include "base/units.h"
 
-#define MAX_JANKS 100000
-#define ID_PREFIX "janks-"
+#define MAX_LATE_FRAMES 100000
 
-/* The janks of one cause. @symptom is a rule from the rule book; the evidence is from @longest. */
-struct jank_group {
+/* The frames of one cause. @symptom is a rule from the rule book; the evidence is from @longest. */
+struct frame_group {
 	const struct rule *symptom;
 	struct finding finding;
-	uint64_t big;
+	uint64_t big, late_ns;
 	const struct late_frame *longest;
 };
 
-/* A walk whose windows are in turn the time before a jank, and the jank. */
-struct jank_walk {
-	struct diagnosis *diagnosis;
+/* The frames of one kind, of which the walk has come to @next. @all has the root of their rules. */
+struct frame_kind {
+	const char *noun;
+	struct late_frames *frames;
+	struct judge *judge;
 	size_t next;
+	bool is_cut;
 	size_t nr_groups;
-	struct jank_group *groups;
-	struct jank_group all;
+	struct frame_group *groups;
+	struct frame_group all;
 };
 
-static int find_janks(struct late_frames *janks, struct capture *capture, size_t source,
-		      const struct window *span)
+enum {
+	HITCHES,
+	JANKS,
+	PAUSES,
+	KINDS
+};
+
+static void add_frame(struct frame_kind *kind, const struct late_frame *frame)
 {
-	struct sample_cursor cursor;
-	const struct sample *sample = &cursor.sample;
-	struct pacing pacing = { 0 };
-	struct judged_frame frame;
-	int found;
+	struct late_frames *frames = kind->frames;
 
-	samples_open(&cursor, capture, source);
-	while ((found = frames_next(&cursor, &pacing, &frame)) > 0 &&
-	       sample->end_ns <= capture->start_ns + span->end_ns) {
-		const uint64_t end_ns = sample->end_ns - capture->start_ns;
+	if (frames->count < MAX_LATE_FRAMES) {
+		frames->list = array_grow(frames->list, frames->count, sizeof(*frame));
+		frames->list[frames->count++] = *frame;
+	} else if (!kind->is_cut) {
+		warning("only the first %d %s are diagnosed; give --from and --to", MAX_LATE_FRAMES,
+			kind->all.finding.rule->id);
+		kind->is_cut = true;
+	}
+}
 
-		if (!frame.length_ns || frame.pace == PACE_STEADY ||
-		    sample->end_ns <= capture->start_ns + span->start_ns)
+static void sort_frame(struct frame_kind *kinds, const struct judged_frame *judged,
+		       const struct late_frame *frame)
+{
+	if (judged->lateness != LATE_NOT)
+		add_frame(&kinds[judged->lateness == LATE_HITCH ? HITCHES : PAUSES], frame);
+	if (judged->length_ns && judged->pace != PACE_STEADY)
+		add_frame(&kinds[JANKS], frame);
+}
+
+/* A frame belongs to the stretch of the span in which it ends. */
+static int find_frames(struct frame_kind *kinds, const struct summary *summary, size_t source)
+{
+	struct capture *capture = summary->capture;
+	const struct span span = summary_span(summary);
+	struct frame_reader reader;
+	struct span_cursor stretch;
+	int found, in_span;
+
+	frames_open(&reader, capture, source);
+	span_open(&stretch, capture, &span);
+	in_span = span_next(&stretch);
+	while ((found = frames_next(&reader)) > 0 && in_span > 0) {
+		const uint64_t end_ns = reader.frame.sample.end_ns;
+		struct late_frame frame;
+
+		while (in_span > 0 && end_ns > capture->start_ns + stretch.end_ns)
+			in_span = span_next(&stretch);
+		if (in_span <= 0 || end_ns <= capture->start_ns + stretch.start_ns)
 			continue;
-		if (janks->count == MAX_JANKS) {
-			warning("only the first %d janks are diagnosed; give --from and --to",
-				MAX_JANKS);
-			break;
-		}
-		janks->list = array_grow(janks->list, janks->count, sizeof(*janks->list));
-		janks->list[janks->count++] = (struct late_frame){
-			.start_ns = end_ns - MIN(frame.length_ns, end_ns - span->start_ns),
-			.end_ns = end_ns,
-			.frame_ns = frame.length_ns,
-			.big = frame.pace == PACE_BIG_JANK,
-		};
+		frame = late_frame_of(&reader.frame, capture, stretch.start_ns);
+		sort_frame(kinds, &reader.frame.judged, &frame);
 	}
-	samples_close(&cursor);
-	return MIN(found, 0);
+	span_close(&stretch);
+	frames_close(&reader);
+	return MIN(MIN(found, in_span), 0);
 }
 
-static bool holds(const struct judge *judge, const struct rule *rule)
+static struct frame_group *group_of(struct frame_kind *kind, const struct rule *symptom)
 {
-	return judge_verdict(judge, rule)->holds.number == 1;
-}
-
-/* The rule under @parent, or with NULL the symptom, that has the most at stake; or NULL. */
-static const struct rule *costliest(const struct late_frame *jank, const struct judge *judge,
-				    const struct rule *parent)
-{
-	const struct rule *best = NULL;
-
-	for (size_t i = 0; i < jank->nr_rules; i++) {
-		const struct rule *rule = jank->rules[i];
-
-		if (rule_symptom(rule) == parent &&
-		    (!best || judge_verdict(judge, rule)->cost > judge_verdict(judge, best)->cost))
-			best = rule;
-	}
-	return best;
-}
-
-/* Returns the rule that explains the jank. One frame is too short for the rules that must last. */
-static const struct rule *explain(struct late_frame *jank, const struct judge *judge)
-{
-	const struct rule *idle = rule_by_code("J1");
-
-	jank->gpu_util = judge_comparison(judge, check_by_id("gpu_idle"))->value;
-	jank->gpu_idle = holds(judge, idle);
-	for (size_t i = 0; i < rule_book()->nr_rules && jank->nr_rules < MAX_FRAME_RULES; i++) {
-		const struct rule *rule = &rule_book()->rules[i];
-
-		/* A rule with no title makes no finding, and so explains nothing. */
-		if (rule->title && !rule->for_frames && !rule->must_last && holds(judge, rule))
-			jank->rules[jank->nr_rules++] = rule;
-	}
-	return jank->gpu_idle ? idle : costliest(jank, judge, NULL) ?: rule_by_code("J2");
-}
-
-static struct jank_group *group_of(struct jank_walk *walk, const struct rule *symptom)
-{
-	struct late_frames *janks = &walk->diagnosis->janks;
-	struct jank_group *group;
+	const struct rule *root = kind->all.finding.rule;
+	struct frame_group *group;
 	struct rule *rule;
 
-	for (size_t i = 0; i < walk->nr_groups; i++) {
-		if (walk->groups[i].symptom == symptom)
-			return &walk->groups[i];
+	for (size_t i = 0; i < kind->nr_groups; i++) {
+		if (kind->groups[i].symptom == symptom)
+			return &kind->groups[i];
 	}
-	group = &walk->groups[walk->nr_groups++];
+	group = &kind->groups[kind->nr_groups++];
 	group->symptom = symptom;
 	group->finding.rule = symptom;
 	if (symptom->for_frames)
 		return group;
 
-	rule = &janks->rules[janks->nr_rules++];
+	rule = &kind->frames->rules[kind->frames->nr_rules++];
 	*rule = *symptom;
-	rule->code = xasprintf("J.%s", symptom->code);
-	rule->id = xasprintf(ID_PREFIX "%s", symptom->id);
-	rule->parent = walk->all.finding.rule;
+	rule->code = xasprintf("%s.%s", root->code, symptom->code);
+	rule->id = xasprintf("%s-%s", root->id, symptom->id);
+	rule->parent = root;
+	rule->for_frames = true;
 	group->finding.rule = rule;
 	return group;
 }
 
-/* Returns whether it is the longest so far. */
-static bool add_to_group(struct jank_group *group, const struct late_frame *jank)
+/* Returns whether it is the longest so far. A pause has no cause, and may have cost nothing. */
+static bool add_to_group(struct frame_group *group, const struct late_frame *frame)
 {
-	finding_add_stretch(&group->finding, (struct stretch){ jank->start_ns, jank->end_ns });
-	group->finding.cost_s = seconds(group->finding.held_ns);
-	group->big += jank->big;
-	if (group->longest && group->longest->frame_ns >= jank->frame_ns)
+	finding_add_stretch(&group->finding, (struct stretch){ frame->start_ns, frame->end_ns });
+	group->finding.cost_s = frame->cause ? seconds(group->finding.held_ns) : 0;
+	group->big += frame->big;
+	group->late_ns += frame->late_ns;
+	if (group->longest && group->longest->frame_ns >= frame->frame_ns)
 		return false;
-	group->longest = jank;
+	group->longest = frame;
 	return true;
 }
 
-/*
- * The symptom may have no finding of its own, so the janks' finding takes the advice of its cause.
- */
-static void take_evidence(struct jank_group *group, const struct judge *judge)
+/* The symptom may have no finding of its own, so that of the frames takes the advice of its cause. */
+static void take_evidence(struct frame_group *group, const struct judge *judge)
 {
-	const struct rule *cause = costliest(group->longest, judge, group->symptom);
+	const struct rule *cause = frame_costliest_rule(group->longest, judge, group->symptom);
 
 	group->finding.evidence = rule_evidence_of(judge, group->symptom);
 	if (!group->symptom->for_frames)
@@ -155,70 +143,71 @@ static void take_evidence(struct jank_group *group, const struct judge *judge)
 		       (cause ?: group->symptom)->advice, sizeof(group->symptom->advice));
 }
 
-/* Adds @jank to the janks of @rule, and returns the name of that cause. */
-static const char *blame(struct jank_walk *walk, const struct late_frame *jank,
-			 const struct rule *rule)
+static void blame(struct frame_kind *kind, const struct late_frame *frame, const struct rule *rule)
 {
-	struct jank_group *group = group_of(walk, rule);
+	struct frame_group *group = rule ? group_of(kind, rule) : NULL;
 
-	if (add_to_group(group, jank))
-		take_evidence(group, walk->diagnosis->judge);
-	return group->finding.rule->id + strlen(ID_PREFIX);
+	if (group && add_to_group(group, frame))
+		take_evidence(group, kind->judge);
 }
 
-static void judge_jank(struct jank_walk *walk, struct late_frame *jank, const struct window *window)
+static void judge_frame(struct frame_kind *kind, struct late_frame *frame,
+			const struct window *window)
 {
-	struct judge *judge = walk->diagnosis->judge;
-	const struct rule_book *book = rule_book();
-	const struct rule *cause;
-
-	judge_window(judge, window);
-	cause = explain(jank, judge);
-	jank->cause = blame(walk, jank, cause);
-	add_to_group(&walk->all, jank);
-	for (const struct rule *rule = book->rules; rule < book->rules + book->nr_rules; rule++) {
-		if (rule->for_frames && rule->parent == cause && holds(judge, rule))
-			jank->cpu_cause = blame(walk, jank, rule);
-	}
+	late_frame_explain(frame, kind->judge, window, kind->all.finding.rule);
+	/* PerfDog takes a still screen's rests for janks. They are listed, but are no fault. */
+	if (frame->cause && frame->is_still && (frame->gpu_idle || isnan(frame->gpu_util)))
+		return;
+	add_to_group(&kind->all, frame);
+	blame(kind, frame, frame->cause_rule);
+	blame(kind, frame, frame->cpu_rule);
 }
 
+/* The windows are in turn the time before a late frame, and that frame. */
 static uint64_t next_edge(void *context, uint64_t start_ns)
 {
-	const struct jank_walk *walk = context;
-	const struct late_frames *janks = &walk->diagnosis->janks;
-	const struct late_frame *jank = janks->list + walk->next;
+	const struct frame_kind *kind = context;
+	const struct late_frame *frame;
 
-	if (walk->next == janks->count)
+	if (kind->next == kind->frames->count)
 		return UINT64_MAX;
-	return jank->start_ns > start_ns ? jank->start_ns : jank->end_ns;
+	frame = &kind->frames->list[kind->next];
+	return frame->start_ns > start_ns ? frame->start_ns : frame->end_ns;
 }
 
 static int take_piece(void *context, const struct window *piece)
 {
-	struct jank_walk *walk = context;
-	struct late_frames *janks = &walk->diagnosis->janks;
+	struct frame_kind *kind = context;
+	struct late_frames *frames = kind->frames;
 
-	if (piece->end_ns == janks->list[walk->next].end_ns)
-		judge_jank(walk, &janks->list[walk->next++], piece);
+	if (kind->next < frames->count && piece->end_ns == frames->list[kind->next].end_ns)
+		judge_frame(kind, &frames->list[kind->next++], piece);
 	return 0;
 }
 
-static void begin_note(struct jank_group *group)
+static void begin_note(const struct frame_kind *kind, struct frame_group *group)
 {
+	const struct rule *root = kind->all.finding.rule;
 	struct finding *finding = &group->finding;
 
-	text_append(finding->note, sizeof(finding->note),
-		    "%" PRIu64 " jank%s, %" PRIu64 " big, the longest %s", finding->occurrences,
-		    finding->occurrences == 1 ? "" : "s", group->big,
+	text_append(finding->note, sizeof(finding->note), "%" PRIu64 " %s, ", finding->occurrences,
+		    finding->occurrences == 1 ? kind->noun : root->id);
+	if (!strcmp(root->code, JANK_RULE))
+		text_append(finding->note, sizeof(finding->note), "%" PRIu64 " big, ", group->big);
+	else if (group->late_ns)
+		text_append(finding->note, sizeof(finding->note), "%s late in all, ",
+			    duration(group->late_ns).text);
+	text_append(finding->note, sizeof(finding->note), "the longest %s",
 		    duration(group->longest->frame_ns).text);
 }
 
-static void add_cause(struct diagnosis *diagnosis, struct jank_group *group)
+static void add_cause(struct diagnosis *diagnosis, const struct frame_kind *kind,
+		      struct frame_group *group)
 {
 	struct finding *finding = &group->finding;
 	const char *separator = ", which also had ";
 
-	begin_note(group);
+	begin_note(kind, group);
 	for (size_t i = 0; i < group->longest->nr_rules; i++) {
 		if (group->longest->rules[i] == group->symptom)
 			continue;
@@ -229,44 +218,68 @@ static void add_cause(struct diagnosis *diagnosis, struct jank_group *group)
 	diagnosis_add_finding(diagnosis, finding);
 }
 
-static void add_findings(struct jank_walk *walk)
+static void add_findings(struct diagnosis *diagnosis, struct frame_kind *kind)
 {
-	struct finding *all = &walk->all.finding;
+	struct finding *all = &kind->all.finding;
 
-	begin_note(&walk->all);
-	for (size_t i = 0; i < walk->nr_groups; i++) {
-		const struct jank_group *group = &walk->groups[i];
+	begin_note(kind, &kind->all);
+	for (size_t i = 0; i < kind->nr_groups; i++) {
+		const struct frame_group *group = &kind->groups[i];
 
 		if (group->finding.rule->parent == all->rule)
 			text_append(all->note, sizeof(all->note), "%s %" PRIu64 " %s",
 				    i ? "," : ";", group->finding.occurrences,
 				    group->longest->cause);
 	}
-	diagnosis_add_finding(walk->diagnosis, all);
-	for (size_t i = 0; i < walk->nr_groups; i++)
-		add_cause(walk->diagnosis, &walk->groups[i]);
+	diagnosis_add_finding(diagnosis, all);
+	for (size_t i = 0; i < kind->nr_groups; i++)
+		add_cause(diagnosis, kind, &kind->groups[i]);
+}
+
+static int judge_frames(struct diagnosis *diagnosis, struct frame_kind *kinds,
+			const struct summary *summary)
+{
+	struct window_sink sinks[KINDS];
+	uint64_t end_ns = 0;
+	int err;
+
+	for (size_t i = 0; i < KINDS; i++) {
+		struct late_frames *frames = kinds[i].frames;
+
+		sinks[i] = (struct window_sink){ { .next = next_edge }, take_piece, &kinds[i] };
+		kinds[i].judge = diagnosis->judge;
+		kinds[i].groups = xcalloc(rule_book()->nr_rules, sizeof(struct frame_group));
+		frames->rules = xcalloc(rule_book()->nr_rules, sizeof(struct rule));
+		if (frames->count)
+			end_ns = MAX(end_ns, frames->list[frames->count - 1].end_ns);
+	}
+	err = end_ns ? windows_walk(summary->capture, summary->whole.start_ns, end_ns, sinks, KINDS,
+				    NULL) :
+		       0;
+	for (size_t i = 0; i < KINDS; i++) {
+		if (kinds[i].all.longest)
+			add_findings(diagnosis, &kinds[i]);
+		free(kinds[i].groups);
+	}
+	return err;
 }
 
 int late_frames_diagnose(struct diagnosis *diagnosis, const struct summary *summary)
 {
-	struct capture *capture = summary->capture;
-	const struct window *span = &summary->whole;
-	const int source = frame_source(&capture->description);
-	struct jank_walk walk = { .diagnosis = diagnosis, .all.finding.rule = rule_by_code("J") };
-	const struct window_sink sink = { { .next = next_edge }, take_piece, &walk };
-	struct late_frames *janks = &diagnosis->janks;
-	int err = source < 0 ? 0 : find_janks(janks, capture, (size_t)source, span);
+	const int source = frame_source(&summary->capture->description);
+	struct frame_kind kinds[KINDS] = {
+		[HITCHES] = { "hitch", &diagnosis->hitches,
+			      .all.finding.rule = rule_by_code(HITCH_RULE) },
+		[JANKS] = { "jank", &diagnosis->janks,
+			    .all.finding.rule = rule_by_code(JANK_RULE) },
+		[PAUSES] = { "pause", &diagnosis->pauses,
+			     .all.finding.rule = rule_by_code(PAUSE_RULE) },
+	};
 
-	if (err || !janks->count)
-		return err;
-	janks->rules = xcalloc(rule_book()->nr_rules, sizeof(*janks->rules));
-	walk.groups = xcalloc(rule_book()->nr_rules, sizeof(*walk.groups));
-	err = windows_walk(capture, span->start_ns, janks->list[janks->count - 1].end_ns, &sink, 1,
-			   NULL);
-	if (!err)
-		add_findings(&walk);
-	free(walk.groups);
-	return err;
+	if (source < 0)
+		return 0;
+	return find_frames(kinds, summary, (size_t)source) ?:
+							     judge_frames(diagnosis, kinds, summary);
 }
 
 void late_frames_free(struct late_frames *frames)

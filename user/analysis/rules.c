@@ -37,6 +37,15 @@ static void read_checks(char *text)
 	}
 }
 
+static void copy_rule(struct rule *rule, const struct rule *model)
+{
+	const struct rule own = *rule;
+
+	*rule = *model;
+	rule->code = own.code;
+	rule->id = own.id;
+}
+
 static void set_field(struct rule *rule, const char *key, const char *value)
 {
 	const struct {
@@ -49,6 +58,8 @@ static void set_field(struct rule *rule, const char *key, const char *value)
 		       { "title", &rule->title } };
 	size_t count = 0;
 
+	if (!strcmp(key, "like"))
+		copy_rule(rule, rule_by_code(value));
 	for (size_t i = 0; i < ARRAY_SIZE(fields); i++) {
 		if (!strcmp(key, fields[i].key))
 			*fields[i].field = value;
@@ -56,7 +67,7 @@ static void set_field(struct rule *rule, const char *key, const char *value)
 	if (!strcmp(key, "under"))
 		rule->parent = rule_by_code(value);
 	rule->must_last |= !strcmp(key, "lasting") || (rule->parent && rule->parent->must_last);
-	rule->for_frames |= !strcmp(key, "janks") || (rule->parent && rule->parent->for_frames);
+	rule->for_frames |= !strcmp(key, "frames") || (rule->parent && rule->parent->for_frames);
 	while (count < MAX_ADVICE - 1 && rule->advice[count])
 		count++;
 	if (!strcmp(key, "advice"))

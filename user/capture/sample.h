@@ -91,6 +91,11 @@ static inline uint64_t sample_counted_ns(const struct sample *sample)
 	return less_gaps_ns(sample->end_ns - sample->start_ns, sample->gap_ns);
 }
 
+static inline bool sample_has_gap(const struct sample *sample)
+{
+	return sample_counted_ns(sample) < sample->end_ns - sample->start_ns;
+}
+
 /* A copy of the record that a source gave last. @time_ns is 0 before its first. */
 struct last_record {
 	uint64_t time_ns;

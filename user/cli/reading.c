@@ -12,6 +12,7 @@ static const struct option shared[] = {
 	{ "metrics", required_argument, NULL, 'm' },
 	{ "from", required_argument, NULL, READ_OPTION_FROM },
 	{ "to", required_argument, NULL, READ_OPTION_TO },
+	{ "region", required_argument, NULL, READ_OPTION_REGION },
 	{ "every", required_argument, NULL, READ_OPTION_EVERY },
 	{ "screen", required_argument, NULL, READ_OPTION_SCREEN },
 	{ "fps", required_argument, NULL, READ_OPTION_FPS },
@@ -50,6 +51,9 @@ static int take_option(struct read_options *reading, int option)
 		return parse_duration(optarg, true, &request->from_ns);
 	case READ_OPTION_TO:
 		return parse_length(optarg, &request->to_ns);
+	case READ_OPTION_REGION:
+		request->region = optarg;
+		return 0;
 	case READ_OPTION_EVERY:
 		return parse_length(optarg, &request->every_ns);
 	case READ_OPTION_SCREEN:

@@ -30,7 +30,7 @@ enum {
 	"  -i, --interval T         100us to 1s; 1ms by default\n"                           \
 	"  -m, --metrics A,B|all    the counters that these need; see soctap list\n"         \
 	"  -e, --events A,B         perf events: pmu/name/ or pmu/event=0x19/\n"             \
-	"  --app PACKAGE            also this Android app's frames: FPS and janks\n"         \
+	"  --app PACKAGE            also this Android app's frames: FPS and hitches\n"       \
 	"  --per-core               keep each CPU, shader core and L2 slice apart\n"         \
 	"  --bytes-per-beat N       the width of the DSU's port, if soctap cannot tell it\n" \
 	"  --backend module|direct  soctap.ko, or none; by default the first that works\n"   \

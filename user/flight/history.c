@@ -3,7 +3,7 @@
 #include <string.h>
 
 #include "flight/history.h"
-#include "metrics/pacing.h"
+#include "metrics/hitch.h"
 #include "record/sink.h"
 
 #define MAX_BYTES (UINT64_C(64) << 20)
@@ -299,9 +299,9 @@ static int write_clocks(const struct ring *clocks, struct writer *writer, uint64
 /* How many records before its first sample's a source needs. */
 static uint64_t lead_of(const struct source *source)
 {
-	/* A jank is judged against the frames before it. */
+	/* A frame is judged against those before it. */
 	if (source->kind == SOURCE_FRAMES)
-		return JANK_HISTORY;
+		return PACE_FRAMES;
 	return source_is_hardware(source) ? 0 : POLLED_LEAD;
 }
 

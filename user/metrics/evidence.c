@@ -35,7 +35,7 @@ static uint64_t asleep_ns(const struct window *window, const struct description 
 
 uint64_t window_awake_ns(const struct window *window, const struct description *description)
 {
-	const uint64_t length_ns = window_length_ns(window);
+	const uint64_t length_ns = window->summed_ns ?: window_length_ns(window);
 
 	return length_ns - MIN(asleep_ns(window, description), length_ns);
 }

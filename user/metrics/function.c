@@ -6,7 +6,8 @@
 #include "base/text.h"
 #include "metrics/function.h"
 
-static const struct function *const lists[] = { dram_functions, energy_functions, cores_functions };
+static const struct function *const lists[] = { dram_functions, energy_functions, cores_functions,
+						time_functions };
 
 const struct function *function_of(const char *name)
 {

@@ -39,7 +39,8 @@ struct function {
 };
 
 /* Each list ends with a function that has no name. */
-extern const struct function dram_functions[], energy_functions[], cores_functions[];
+extern const struct function dram_functions[], energy_functions[], cores_functions[],
+	time_functions[];
 
 /* The one of those functions that @name calls, as "energy(gpu)" does; or NULL. */
 const struct function *function_of(const char *name);

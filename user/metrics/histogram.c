@@ -92,6 +92,22 @@ double histogram_percentile(const struct histogram *histogram, unsigned int perc
 	return bucket->largest;
 }
 
+double histogram_top_mean(const struct histogram *histogram, unsigned int percent)
+{
+	const uint64_t wanted = howmany(histogram->count * percent, 100);
+	size_t index = histogram->nr_buckets;
+	double sum = 0;
+
+	for (uint64_t left = wanted; left;) {
+		const struct bucket *bucket = &histogram->buckets[--index];
+		const uint64_t count = MIN(bucket->count, left);
+
+		sum += bucket->largest * (double)count;
+		left -= count;
+	}
+	return sum / (double)wanted;
+}
+
 void histogram_free(struct histogram *histogram)
 {
 	free(histogram->buckets);

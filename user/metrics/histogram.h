@@ -21,6 +21,8 @@ void histogram_subtract(struct histogram *rest, const struct histogram *part);
  * at most 0.8% above the exact one; 100 gives the exact peak.
  */
 double histogram_percentile(const struct histogram *histogram, unsigned int percent);
+/* The mean of the highest @percent of its values, rounded up to whole ones. It is as exact. */
+double histogram_top_mean(const struct histogram *histogram, unsigned int percent);
 void histogram_free(struct histogram *histogram);
 
 #endif

@@ -18,13 +18,18 @@ enum input_id {
 	CLOCK_CYCLES,
 	GPU_HZ,
 	BEAT_BYTES,
+	AWAKE,
 	SCREEN_FPS,
 	FRAME_RATE,
 	FULL_FRAME_RATE,
 	JANKS,
 	BIG_JANKS,
 	JANK_SHARE,
+	HITCHES,
+	LATE_SHARE,
+	DUE_SHARE,
 	FRAME_PERCENTILE,
+	FRAME_SLOWEST,
 };
 
 static const struct input {
@@ -36,12 +41,17 @@ static const struct input {
 	{ "CLOCK_CYCLES", CLOCK_CYCLES, 0 },
 	{ "GPU_HZ", GPU_HZ, 0 },
 	{ "BEAT_BYTES", BEAT_BYTES, 0 },
+	{ "AWAKE", AWAKE, 0 },
 	{ "FPS", SCREEN_FPS, 0 },
 	{ "FRAME_RATE", FRAME_RATE, 0 },
 	{ "FULL_FRAME_RATE", FULL_FRAME_RATE, 0 },
 	{ "JANKS", JANKS, 0 },
 	{ "BIG_JANKS", BIG_JANKS, 0 },
 	{ "JANK_SHARE", JANK_SHARE, 0 },
+	{ "HITCHES", HITCHES, 0 },
+	{ "LATE_SHARE", LATE_SHARE, 0 },
+	{ "DUE_SHARE", DUE_SHARE, 0 },
+	{ "FRAME_SLOWEST", FRAME_SLOWEST, 1 },
 	{ "FRAME_P50", FRAME_PERCENTILE, 50 },
 	{ "FRAME_P95", FRAME_PERCENTILE, 95 },
 	{ "FRAME_P99", FRAME_PERCENTILE, 99 },
@@ -183,6 +193,15 @@ static struct value gpu_hz(const struct inputs *inputs, const struct window *win
 			       "the GPU's clock was off" };
 }
 
+static struct value ranked_length(const struct histogram *lengths, const struct input *input)
+{
+	if (!lengths->count)
+		return null_value("no frame ended in this time");
+	if (input->id == FRAME_SLOWEST)
+		return (struct value){ histogram_top_mean(lengths, input->percent), NULL };
+	return (struct value){ histogram_percentile(lengths, input->percent), NULL };
+}
+
 static struct value frame_value(const struct inputs *inputs, const struct input *input,
 				const struct window *window)
 {
@@ -201,11 +220,17 @@ static struct value frame_value(const struct inputs *inputs, const struct input 
 		return (struct value){ (double)frames->big_janks, NULL };
 	case JANK_SHARE:
 		return (struct value){ (double)frames->jank_ns / (double)counted_ns, NULL };
+	case HITCHES:
+		return (struct value){ (double)frames->hitches, NULL };
+	case LATE_SHARE:
+		return (struct value){ (double)frames->late_ns / (double)counted_ns, NULL };
+	case DUE_SHARE:
+		if (!frames->late_ns || frames->late_ns >= counted_ns)
+			return null_value("it needs the whole of a hitch");
+		return (struct value){ 1 - (double)frames->late_ns / (double)counted_ns, NULL };
 	case FRAME_PERCENTILE:
-		if (!frames->lengths.count)
-			return null_value("no frame ended in this time");
-		return (struct value){ histogram_percentile(&frames->lengths, input->percent),
-				       NULL };
+	case FRAME_SLOWEST:
+		return ranked_length(&frames->lengths, input);
 	default:
 		/* The other rates divide the GPU's work, so nearly all frames must be known. */
 		evidence = evidence_of_source(inputs->description, window, (size_t)inputs->frames);
@@ -222,6 +247,9 @@ struct value input_value(const struct inputs *inputs, const struct input *input,
 {
 	if (input->id == TIME_SPAN)
 		return time_span(inputs, window);
+	if (input->id == AWAKE)
+		return (struct value){ seconds(window_awake_ns(window, inputs->description)),
+				       NULL };
 	if (input->id == CLOCK_CYCLES)
 		return clock_cycles(inputs, window);
 	if (input->id == GPU_HZ)
@@ -241,7 +269,7 @@ struct value input_value(const struct inputs *inputs, const struct input *input,
 
 int input_source(const struct inputs *inputs, const struct input *input)
 {
-	if (input->id == BEAT_BYTES)
+	if (input->id == BEAT_BYTES || input->id == AWAKE)
 		return NO_SOURCE;
 	/* A value that the user gave replaces the recorded one, so no gap can weaken it. */
 	if ((input->id == GPU_HZ && inputs->settings.gpu_hz) ||

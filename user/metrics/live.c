@@ -8,6 +8,7 @@
 
 #include "base/alloc.h"
 #include "capture/beat_meter.h"
+#include "metrics/hitch.h"
 #include "metrics/live.h"
 #include "metrics/offered.h"
 #include "metrics/splitter.h"
@@ -41,6 +42,7 @@ struct sample_queue {
 /*
  * @newest_ns: the end of the latest sample of any source
  * @unfilled:  the first GPU sample that waits for the clock's readings, or NULL
+ * @unjudged:  the first sample of frames that waits for the pace after it, or NULL
  * @is_closing: the window is about to be passed on, so no sample waits for the one after it
  */
 struct live {
@@ -52,21 +54,50 @@ struct live {
 	struct common_span common;
 	struct sample_queue *queues;
 	struct pacing pacing;
+	struct hitch_finder hitches;
+	struct queued_sample *unjudged;
 	struct offered_meter *offered;
 	struct queued_sample *unfilled;
 	struct beat_meter beats;
 	bool is_closing, ignores_meters;
 };
 
+/* Judges the oldest frame that waits, unless more of those after it are needed and it @can_wait. */
+static bool judge_frame(struct live *live, bool can_wait)
+{
+	struct queued_sample *oldest = live->unjudged;
+	const struct queued_sample *later = oldest->next;
+	struct frames_ahead ahead = { 0 };
+
+	while (later && frames_ahead_add(&ahead, &later->frame))
+		later = later->next;
+	if (can_wait && !later && hitch_is_possible(&live->hitches, &oldest->frame))
+		return false;
+	hitch_judge(&live->hitches, &oldest->frame, &ahead);
+	live->unjudged = oldest->next;
+	return true;
+}
+
+static void add_frame(struct live *live, struct queued_sample *added)
+{
+	added->frame = pacing_judge(&live->pacing, &added->sample);
+	if (!live->unjudged)
+		live->unjudged = added;
+	while (live->unjudged && judge_frame(live, true))
+		continue;
+}
+
 static int dequeue(void *context, size_t source, struct pending_sample *next)
 {
-	const struct live *live = context;
+	struct live *live = context;
 	const struct source *described = &live->description->sources[source];
 	const bool is_meter = traits_of(described)->is_meter;
 	struct sample_queue *queue = &live->queues[source];
 	struct queued_sample *first = queue->head->next;
 
 	if (!first || (is_meter && !first->next && !live->is_closing))
+		return 0;
+	if (first == live->unjudged && !judge_frame(live, !live->is_closing))
 		return 0;
 	free(queue->head);
 	queue->head = first;
@@ -138,7 +169,7 @@ void live_add(struct live *live, size_t source, const struct record *record)
 	live->newest_ns = MAX(live->newest_ns, sample->end_ns);
 
 	if (described->kind == SOURCE_FRAMES)
-		added->frame = pacing_judge(&live->pacing, sample);
+		add_frame(live, added);
 	if (described->kind == SOURCE_GPU_CLOCK && live->offered)
 		offered_meter_add_clock(live->offered, sample);
 	if (!offered_meter_is_for(live->offered, source) || live->unfilled)
@@ -224,6 +255,12 @@ static uint64_t metered_ns(const struct live *live)
 	return least_ns;
 }
 
+/* How far the source of @frames has come. Its windows need to know which frames are hitches. */
+static uint64_t judged_ns(const struct live *live, size_t frames)
+{
+	return live->unjudged ? live->unjudged->sample.start_ns : live->queues[frames].last.time_ns;
+}
+
 uint64_t live_flush(struct live *live, uint64_t now_ns)
 {
 	const uint64_t interval_ns = description_interval_ns(live->description);
@@ -240,7 +277,7 @@ uint64_t live_flush(struct live *live, uint64_t now_ns)
 	ready_ns = MAX(least_ns, MIN(most_ns, overdue_ns));
 	ready_ns = MIN(ready_ns, MAX(meters_ns, overdue_ns));
 	if (frames >= 0)
-		ready_ns = MIN(ready_ns, MAX(live->queues[frames].last.time_ns,
+		ready_ns = MIN(ready_ns, MAX(judged_ns(live, (size_t)frames),
 					     now_ns - MIN(now_ns, FRAMES_PATIENCE_NS)));
 	while (next_edge_ns(live) <= ready_ns)
 		pass_window(live, UINT64_MAX);

@@ -21,10 +21,28 @@ enum pace {
 	PACE_BIG_JANK,
 };
 
-/* The frame that a sample lies in. @length_ns is 0 unless the frame ends with that sample. */
+/* What hitch.h makes of a frame. A pause could be a freeze, or a screen with nothing new to show. */
+enum lateness {
+	LATE_NOT,
+	LATE_HITCH,
+	LATE_PAUSE,
+};
+
+/*
+ * The frame that a sample lies in.
+ *
+ * @length_ns:  0 unless the frame ends with that sample
+ * @late_ns:    by how much a hitch exceeds the app's pace
+ * @is_unknown: frames may have been missed in this time
+ * @is_still:   it is no hitch, and the app had drawn for less time than it then rested
+ */
 struct judged_frame {
 	uint64_t length_ns;
 	enum pace pace;
+	enum lateness lateness;
+	uint64_t late_ns;
+	bool is_unknown;
+	bool is_still;
 };
 
 /*
@@ -48,7 +66,5 @@ static inline int frame_source(const struct description *description)
 
 /* Judges the frame that the next @sample lies in, and turns the sample's count into parts. */
 struct judged_frame pacing_judge(struct pacing *pacing, struct sample *sample);
-/* Like samples_next(), but it joins all samples of a frame into one, and judges that. */
-int frames_next(struct sample_cursor *cursor, struct pacing *pacing, struct judged_frame *frame);
 
 #endif

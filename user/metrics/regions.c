@@ -6,45 +6,90 @@
 
 #define MAX_NAMES 8
 
+struct mark_text region_phase(const char *text)
+{
+	struct mark_text phase = { "" };
+
+	for (size_t length = 0; *text && length < MARK_SIZE - 1; length++) {
+		const size_t digits = strspn(text, "0123456789");
+
+		phase.text[length] = (char)(digits ? '#' : *text);
+		text += digits ?: 1;
+	}
+	return phase;
+}
+
+void regions_open(struct region_cursor *cursor, const struct capture *capture, const char *name)
+{
+	*cursor = (struct region_cursor){ .chunks = capture_chunks(capture),
+					  .name = name,
+					  .is_own = region_is_own(&capture->description, name) };
+}
+
+static bool has_name(const struct mark *mark, const char *name)
+{
+	return !strcmp(mark->text, name) ||
+	       (strchr(name, '#') && !strcmp(region_phase(mark->text).text, name));
+}
+
+int regions_next(struct region_cursor *cursor)
+{
+	struct mark mark, begin = { .kind = MARK_INSTANT };
+	int found;
+
+	while ((found = marks_next(&cursor->chunks, &mark)) > 0) {
+		/* The lost marks may have ended the region, and begun another. */
+		if (begin.kind == MARK_BEGIN && mark.lost && !cursor->is_own) {
+			cursor->broken++;
+			begin.kind = MARK_INSTANT;
+		}
+		if (mark.kind == MARK_BEGIN && has_name(&mark, cursor->name)) {
+			cursor->unended += begin.kind == MARK_BEGIN;
+			begin = mark;
+		} else if (mark.kind == MARK_END && begin.kind == MARK_BEGIN &&
+			   !strcmp(mark.text, begin.text)) {
+			cursor->region = (struct region){ begin.time_ns, mark.time_ns };
+			if (mark.time_ns > begin.time_ns)
+				return 1;
+			begin.kind = MARK_INSTANT;
+		}
+	}
+	cursor->unended += begin.kind == MARK_BEGIN;
+	return found;
+}
+
+void regions_warn(const struct region_cursor *cursor)
+{
+	if (cursor->unended)
+		warning("%zu of the regions '%s' never ended, and so do not count", cursor->unended,
+			cursor->name);
+	if (cursor->broken)
+		warning("marks were lost inside %zu of the regions '%s', and so those do not count",
+			cursor->broken, cursor->name);
+}
+
+void regions_close(struct region_cursor *cursor)
+{
+	chunk_cursor_free(&cursor->chunks);
+}
+
 int regions_find(struct regions *regions, const struct capture *capture, const char *text)
 {
-	struct chunk_cursor cursor = capture_chunks(capture);
-	const bool is_own = region_is_own(&capture->description, text);
-	size_t unended = 0;
-	size_t lost = 0;
-	uint64_t start_ns = 0;
-	bool is_open = false;
-	struct mark mark;
+	struct region_cursor cursor;
 	int found;
 
 	*regions = (struct regions){ 0 };
-	while ((found = marks_next(&cursor, &mark)) > 0) {
-		/* The lost marks may have ended the region, and begun another. */
-		const bool was_open = is_open && (is_own || !mark.lost);
-
-		lost += is_open && !was_open;
-		is_open = was_open;
-		if (mark.kind == MARK_INSTANT || strcmp(mark.text, text) != 0)
-			continue;
-		is_open = mark.kind == MARK_BEGIN;
-		unended += was_open && is_open;
-		start_ns = is_open ? mark.time_ns : start_ns;
-		if (is_open || !was_open || mark.time_ns <= start_ns)
-			continue;
+	regions_open(&cursor, capture, text);
+	while ((found = regions_next(&cursor)) > 0) {
 		if (regions->count == MAX_LAUNCHES) {
 			found = fail("it has more than the limit of %d regions", MAX_LAUNCHES);
 			break;
 		}
 		regions->list = array_grow(regions->list, regions->count, sizeof(struct region));
-		regions->list[regions->count++] = (struct region){ start_ns, mark.time_ns };
+		regions->list[regions->count++] = cursor.region;
 	}
-	if (unended + is_open)
-		warning("%zu of the regions '%s' never ended, and so do not count",
-			unended + is_open, text);
-	if (lost)
-		warning("marks were lost inside %zu of the regions '%s', and so those do not count",
-			lost, text);
-	chunk_cursor_free(&cursor);
+	regions_warn(&cursor);
+	regions_close(&cursor);
 	return found;
 }
 

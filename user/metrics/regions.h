@@ -11,6 +11,33 @@ struct region {
 	uint64_t end_ns;
 };
 
+struct mark_text {
+	char text[MARK_SIZE];
+};
+
+/* A text with # for each number. So "token 1" and "token 2" are both of the phase "token #". */
+struct mark_text region_phase(const char *text);
+
+/*
+ * Reads in order the regions whose text, or phase, is @name.
+ *
+ * @unended, @broken: how many were left out so far, as they never end or span lost marks
+ */
+struct region_cursor {
+	struct region region;
+	struct chunk_cursor chunks;
+	const char *name;
+	bool is_own;
+	size_t unended, broken;
+};
+
+void regions_open(struct region_cursor *cursor, const struct capture *capture, const char *name);
+/* Returns 1, or 0 at the end, or -1. */
+int regions_next(struct region_cursor *cursor);
+/* Warns of those that were left out. */
+void regions_warn(const struct region_cursor *cursor);
+void regions_close(struct region_cursor *cursor);
+
 /* Which samples a region has. Short work may lie anywhere in its sample, so none is split. */
 enum region_edges {
 	/* It has all samples that it touches, and they must cover it. */
@@ -28,10 +55,7 @@ struct regions {
 	struct region *list;
 };
 
-/*
- * Finds the regions with @text. It leaves out, with a warning, any that never end or that span lost
- * marks. The caller frees the list even after a failure.
- */
+/* Lists what a cursor reads, and gives its warnings. The caller frees the list even after a failure. */
 int regions_find(struct regions *regions, const struct capture *capture, const char *text);
 /*
  * Lists the first few texts of the user's regions in @names, in quotes, and puts the very first in

@@ -32,11 +32,9 @@ static void take_until(struct pending_sample *pending, struct tally *tally, uint
 		       uint64_t end_ns)
 {
 	struct sample *sample = pending->sample;
-	const bool ends = sample->end_ns <= end_ns;
 
-	tally_add_frame(tally, pending->frame, MIN(sample->end_ns, end_ns) - sample->start_ns,
-			ends);
-	if (ends) {
+	tally_add_frame(tally, &pending->frame, sample, end_ns);
+	if (sample->end_ns <= end_ns) {
 		tally_add_sample(tally, sample, columns);
 		pending->sample = NULL;
 	} else {

@@ -3,6 +3,7 @@
 
 #include "base/alloc.h"
 #include "base/error.h"
+#include "base/text.h"
 #include "base/units.h"
 #include "metrics/gpu.h"
 #include "metrics/summary.h"
@@ -51,7 +52,8 @@ static int choose_windows(struct summary *summary, const struct summary_request 
 	summary->interval_ns = MIN(longest_interval_ns(summary->capture), (uint64_t)INT64_MAX);
 	summary->asked_ns = request->every_ns ?: DEFAULT_WINDOW_NS;
 	summary->window_ns = window_length_for(request->every_ns, summary->interval_ns);
-	if (summary_span_ns(summary) / MIN(summary->asked_ns, DEFAULT_WINDOW_NS) > MAX_WINDOWS)
+	if (window_length_ns(&summary->whole) / MIN(summary->asked_ns, DEFAULT_WINDOW_NS) >
+	    MAX_WINDOWS)
 		return fail_usage("that makes over %d windows; give a longer --every, or --to",
 				  MAX_WINDOWS);
 	return 0;
@@ -99,9 +101,12 @@ int summary_add_hidden(struct summary *summary, const struct selection *selectio
 int summary_init(struct summary *summary, struct capture *capture,
 		 const struct selection *selection, const struct summary_request *request)
 {
+	struct span span;
+
 	*summary = (struct summary){
 		.capture = capture,
 		.settings = request->settings,
+		.region = request->region,
 		.evaluator = evaluator_new(&capture->description, &request->settings),
 	};
 	window_init(&summary->whole, &capture->description);
@@ -109,7 +114,10 @@ int summary_init(struct summary *summary, struct capture *capture,
 		return -1;
 	summary->nr_figures = summary->nr_hidden;
 	summary->nr_hidden = 0;
-	return choose_windows(summary, request);
+	if (choose_windows(summary, request))
+		return -1;
+	span = summary_span(summary);
+	return span_measure(&span, capture, &summary->span_ns, &summary->occurrences);
 }
 
 static bool is_of_counters(const struct summary *summary, const struct figure *figure)
@@ -188,6 +196,7 @@ int summary_run(struct summary *summary, const struct window_sink *other)
 	struct figure_windows counters = { summary, summary->window_ns,
 					   shown_ns == summary->window_ns };
 	struct figure_windows levels = { summary, summary->asked_ns, !counters.is_shown };
+	const struct span span = summary_span(summary);
 	struct window_sink sinks[3];
 	size_t nr_sinks = 0;
 	const struct value *values;
@@ -197,15 +206,15 @@ int summary_run(struct summary *summary, const struct window_sink *other)
 	sinks[nr_sinks++] = summary_sink(summary, counters.length_ns, take_window, &counters);
 	if (levels.length_ns != counters.length_ns)
 		sinks[nr_sinks++] = summary_sink(summary, levels.length_ns, take_window, &levels);
-	if (windows_walk(summary->capture, summary->whole.start_ns, summary->whole.end_ns, sinks,
-			 nr_sinks, &summary->whole))
+	if (span_walk(summary->capture, &span, sinks, nr_sinks, &summary->whole))
 		return -1;
 
 	values = evaluator_run_with_evidence(summary->evaluator, &summary->whole);
 	for (size_t i = 0; i < all_figures(summary); i++) {
 		struct figure *figure = &summary->figures[i];
 
-		figure_take(figure, summary->evaluator, values, FOR_SPAN);
+		figure_take(figure, summary->evaluator, values,
+			    summary->region ? FOR_REGION : FOR_SPAN);
 		figure_note_samples(figure, summary->evaluator, summary->asked_ns,
 				    summary->interval_ns, summary_samples(summary));
 	}
@@ -215,8 +224,9 @@ int summary_run(struct summary *summary, const struct window_sink *other)
 int summary_walk_again(const struct summary *summary, const struct window_sink *sinks,
 		       size_t nr_sinks)
 {
-	return windows_walk(summary->capture, summary->whole.start_ns, summary->whole.end_ns, sinks,
-			    nr_sinks, NULL);
+	const struct span span = summary_span(summary);
+
+	return span_walk(summary->capture, &span, sinks, nr_sinks, NULL);
 }
 
 void summary_free(struct summary *summary)
@@ -228,9 +238,14 @@ void summary_free(struct summary *summary)
 	evaluator_free(summary->evaluator);
 }
 
+struct span summary_span(const struct summary *summary)
+{
+	return (struct span){ summary->whole.start_ns, summary->whole.end_ns, summary->region };
+}
+
 uint64_t summary_span_ns(const struct summary *summary)
 {
-	return window_length_ns(&summary->whole);
+	return summary->span_ns;
 }
 
 struct beat_width summary_beat_width(const struct summary *summary)
@@ -294,7 +309,9 @@ uint64_t summary_interval_ns(const struct summary *summary)
 
 bool figure_is_total(const struct summary *summary, const struct figure *figure)
 {
-	return catalog_find(figure->name, NULL)->kind == DEFINED_COUNTER ||
+	/* A total of 0 does not show by doubling, so the units that only totals have are asked first. */
+	return text_in_list("B,J,frames", figure->unit) ||
+	       catalog_find(figure->name, NULL)->kind == DEFINED_COUNTER ||
 	       evaluator_is_total(summary->evaluator, figure->index, &summary->whole);
 }
 

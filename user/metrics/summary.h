@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /*
- * A summary computes the chosen metrics over a span of a capture (see walk.h), both for the whole
+ * A summary computes the chosen metrics over a span of a capture (see span.h), both for the whole
  * span and window by window. The windows that a report shows are its series.
  *
  * Counters are no finer than their samples, so they may get longer windows than were asked for.
@@ -14,15 +14,18 @@
 #include "metrics/selection.h"
 #include "metrics/walk.h"
 
-/* Times are from the capture's start. @to_ns and @every_ns are 0 if not given. */
+/* Times are from the capture's start. @to_ns, @every_ns and @region are 0 if not given. */
 struct summary_request {
 	uint64_t from_ns;
 	uint64_t to_ns;
 	uint64_t every_ns;
+	const char *region;
 	struct settings settings;
 };
 
 /*
+ * @span_ns:     the span's length, which is less than that of @whole if it has a @region
+ * @occurrences: how often that region occurs; 1 if there is none
  * @interval_ns: that of the counters that are sampled least often
  * @asked_ns:    the length of window that was asked for
  * @window_ns:   the length that counters get, and so the series too if it shows a counter
@@ -33,6 +36,8 @@ struct summary {
 	struct capture *capture;
 	struct settings settings;
 	struct evaluator *evaluator;
+	const char *region;
+	uint64_t span_ns, occurrences;
 	uint64_t interval_ns;
 	uint64_t asked_ns;
 	uint64_t window_ns;
@@ -60,6 +65,7 @@ int summary_walk_again(const struct summary *summary, const struct window_sink *
 		       size_t nr_sinks);
 void summary_free(struct summary *summary);
 
+struct span summary_span(const struct summary *summary);
 uint64_t summary_span_ns(const struct summary *summary);
 struct beat_width summary_beat_width(const struct summary *summary);
 /* The length of the windows that are shown, and whether the samples made it longer than asked. */

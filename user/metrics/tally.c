@@ -40,7 +40,9 @@ void tally_add(struct tally *sum, const struct tally *part, uint32_t columns)
 	add_offered(sum->offered, part->offered, 1);
 	sum->frames.janks += part->frames.janks;
 	sum->frames.big_janks += part->frames.big_janks;
+	sum->frames.hitches += part->frames.hitches;
 	sum->frames.jank_ns += part->frames.jank_ns;
+	sum->frames.late_ns += part->frames.late_ns;
 	histogram_merge(&sum->frames.lengths, &part->frames.lengths);
 }
 
@@ -60,7 +62,9 @@ void tally_subtract(struct tally *rest, const struct tally *part, uint32_t colum
 	add_offered(rest->offered, part->offered, -1);
 	subtract_all(&rest->frames.janks, &part->frames.janks, 1);
 	subtract_all(&rest->frames.big_janks, &part->frames.big_janks, 1);
+	subtract_all(&rest->frames.hitches, &part->frames.hitches, 1);
 	subtract_all(&rest->frames.jank_ns, &part->frames.jank_ns, 1);
+	subtract_all(&rest->frames.late_ns, &part->frames.late_ns, 1);
 	histogram_subtract(&rest->frames.lengths, &part->frames.lengths);
 }
 
@@ -196,13 +200,32 @@ void tally_add_sample(struct tally *tally, const struct sample *sample, uint32_t
 	add_offered(tally->offered, sample->offered, 1);
 }
 
-void tally_add_frame(struct tally *tally, struct judged_frame frame, uint64_t ns, bool sample_ends)
+/*
+ * A frame is late at its end. In a live view its earlier samples have gone before that is known, so
+ * its last sample's first part takes their lateness too.
+ */
+static uint64_t late_part_ns(const struct judged_frame *frame, const struct sample *sample,
+			     uint64_t end_ns)
 {
-	if (frame.pace != PACE_STEADY)
-		tally->frames.jank_ns += ns;
-	if (!frame.length_ns || !sample_ends)
+	const uint64_t left_ns = sample->end_ns - sample->start_ns;
+	const uint64_t late_ns = sample->taken_ns ? MIN(frame->late_ns, left_ns) : frame->late_ns;
+
+	return late_ns - MIN(late_ns, sample->end_ns - end_ns);
+}
+
+void tally_add_frame(struct tally *tally, const struct judged_frame *frame,
+		     const struct sample *sample, uint64_t end_ns)
+{
+	end_ns = MIN(end_ns, sample->end_ns);
+	if (frame->pace != PACE_STEADY)
+		tally->frames.jank_ns += end_ns - sample->start_ns;
+	if (!frame->length_ns)
 		return;
-	tally->frames.janks += frame.pace != PACE_STEADY;
-	tally->frames.big_janks += frame.pace == PACE_BIG_JANK;
-	histogram_add(&tally->frames.lengths, seconds(frame.length_ns));
+	tally->frames.late_ns += late_part_ns(frame, sample, end_ns);
+	if (end_ns < sample->end_ns)
+		return;
+	tally->frames.janks += frame->pace != PACE_STEADY;
+	tally->frames.big_janks += frame->pace == PACE_BIG_JANK;
+	tally->frames.hitches += frame->lateness == LATE_HITCH;
+	histogram_add(&tally->frames.lengths, seconds(frame->length_ns));
 }

@@ -11,13 +11,16 @@
 #include "metrics/step.h"
 
 /*
- * @janks, @big_janks and @lengths, in seconds, are of the frames that ended in the tally's time.
- * @jank_ns is how much of that time lay within janks, wherever those ended.
+ * The counts and @lengths, in seconds, are of the frames that ended in the tally's time. @jank_ns is
+ * how much of that time lay within janks, wherever those ended, and @late_ns how much of it was
+ * spent waiting for a hitch that was overdue.
  */
 struct frame_tally {
 	uint64_t janks;
 	uint64_t big_janks;
+	uint64_t hitches;
 	uint64_t jank_ns;
+	uint64_t late_ns;
 	struct histogram lengths;
 };
 
@@ -67,10 +70,11 @@ void tally_add_sample(struct tally *tally, const struct sample *sample, uint32_t
 void tally_add_part(struct tally *tally, struct sample *sample, const struct step *step,
 		    uint32_t columns, uint64_t end_ns);
 /*
- * Call it with either of the two above. It adds @ns of the @frame in which the sample lies, and
- * counts the frame itself if that ends with the sample and @sample_ends.
+ * Call it before either of the two above. It adds the time of @sample up to @end_ns as a part of
+ * @frame, and counts the frame itself if it ends by then.
  */
-void tally_add_frame(struct tally *tally, struct judged_frame frame, uint64_t ns, bool sample_ends);
+void tally_add_frame(struct tally *tally, const struct judged_frame *frame,
+		     const struct sample *sample, uint64_t end_ns);
 
 uint64_t tally_counted_ns(const struct tally *tally);
 /* The sum of a counter's instances. */

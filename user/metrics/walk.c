@@ -2,8 +2,10 @@
 #include <stdlib.h>
 
 #include "base/alloc.h"
+#include "metrics/frame_reader.h"
 #include "metrics/gpu.h"
 #include "metrics/offered.h"
+#include "metrics/region_sum.h"
 #include "metrics/splitter.h"
 #include "metrics/walk.h"
 
@@ -24,6 +26,7 @@ struct meter_reader {
  * @meters:  the same, but only those of meters are open
  * @clock:   a second cursor on the GPU's clock, which reads ahead for @offered
  * @ahead:   the same on the GPU's counters, if their samples slow down
+ * @part:    in a walk of regions, a slice less its stale readings; it ends at the region's age
  */
 struct walk {
 	struct capture *capture;
@@ -31,10 +34,11 @@ struct walk {
 	struct splitter splitter;
 	struct sample_cursor *cursors;
 	struct meter_reader *meters;
-	struct pacing pacing;
+	struct frame_reader frames;
 	struct offered_meter *offered;
 	struct sample_cursor clock, ahead;
 	struct open_sink *open;
+	struct window part;
 };
 
 static int read_past(struct walk *walk, const struct sample *sample)
@@ -78,6 +82,16 @@ static int find_step(struct meter_reader *meter, struct pending_sample *next)
 	return MIN(found, 0);
 }
 
+static int read_frame(struct frame_reader *frames, struct pending_sample *next)
+{
+	const int found = frames_next(frames);
+
+	if (found > 0)
+		*next = (struct pending_sample){ &frames->frame.sample,
+						 .frame = frames->frame.judged };
+	return found;
+}
+
 static int read_sample(void *context, size_t source, struct pending_sample *next)
 {
 	struct walk *walk = context;
@@ -87,8 +101,9 @@ static int read_sample(void *context, size_t source, struct pending_sample *next
 
 	if (kind == SOURCE_UNKNOWN)
 		return 0;
-	found = kind == SOURCE_FRAMES ? frames_next(cursor, &walk->pacing, &next->frame) :
-					samples_next(cursor);
+	if (kind == SOURCE_FRAMES)
+		return read_frame(&walk->frames, next);
+	found = samples_next(cursor);
 	if (found <= 0)
 		return found;
 	next->sample = &cursor->sample;
@@ -135,6 +150,8 @@ static void open_sources(struct walk *walk, struct capture *capture)
 	for (size_t i = 0; i < description->nr_sources; i++)
 		samples_open(&walk->cursors[i], capture, i);
 	open_meters(walk, capture);
+	if (frame_source(description) >= 0)
+		frames_open(&walk->frames, capture, (size_t)frame_source(description));
 	walk->offered = offered_meter_new(description);
 	if (clock >= 0)
 		samples_open(&walk->clock, capture, (size_t)clock);
@@ -148,6 +165,7 @@ static void close_sources(struct walk *walk)
 		samples_close(&walk->cursors[i]);
 		samples_close(&walk->meters[i].cursor);
 	}
+	frames_close(&walk->frames);
 	samples_close(&walk->clock);
 	samples_close(&walk->ahead);
 	splitter_free(&walk->splitter);
@@ -163,25 +181,41 @@ static void begin_window(struct open_sink *open, const struct window_sink *sink,
 	open->window.end_ns = edges_next(&open->edges, sink->context, start_ns, limit_ns);
 }
 
+static const struct window *fresh_slice(struct walk *walk)
+{
+	const struct description *description = &walk->capture->description;
+
+	if (!walk->part.tallies)
+		return &walk->splitter.window;
+	window_clear(&walk->part, description);
+	region_add_piece(&walk->part, &walk->splitter.window, description);
+	return &walk->part;
+}
+
 static int walk_slice(struct walk *walk, const struct window_sink *sinks, size_t nr_sinks,
 		      uint64_t limit_ns)
 {
 	const struct description *description = &walk->capture->description;
+	const struct window *slice;
 	uint64_t end_ns = limit_ns;
 
+	if (walk->part.tallies)
+		end_ns = MIN(end_ns, region_next_edge(&walk->part, description,
+						      walk->splitter.window.end_ns));
 	for (size_t i = 0; i < nr_sinks; i++)
 		end_ns = MIN(end_ns, walk->open[i].window.end_ns);
 	splitter_advance(&walk->splitter, end_ns);
 	if (splitter_fill(&walk->splitter))
 		return -1;
 	splitter_note_missing(&walk->splitter, walk->capture->common);
+	slice = fresh_slice(walk);
 	if (walk->sum)
-		window_add(walk->sum, &walk->splitter.window, description);
+		window_add(walk->sum, slice, description);
 
 	for (size_t i = 0; i < nr_sinks; i++) {
 		struct window *window = &walk->open[i].window;
 
-		window_add(window, &walk->splitter.window, description);
+		window_add(window, slice, description);
 		if (window->end_ns != end_ns)
 			continue;
 		if (sinks[i].take(sinks[i].context, window))
@@ -192,30 +226,59 @@ static int walk_slice(struct walk *walk, const struct window_sink *sinks, size_t
 	return 0;
 }
 
-int windows_walk(struct capture *capture, uint64_t start_ns, uint64_t end_ns,
-		 const struct window_sink *sinks, size_t nr_sinks, struct window *sum)
+static int walk_stretch(struct walk *walk, const struct window_sink *sinks, size_t nr_sinks,
+			const struct span_cursor *stretch)
 {
-	struct walk walk = { capture, sum, .open = xcalloc(nr_sinks, sizeof(struct open_sink)) };
+	const struct description *description = &walk->capture->description;
 	int err;
 
+	if (!stretch->follows)
+		walk->part.end_ns = 0;
+	else if (walk->sum)
+		region_bridge(walk->sum, stretch->start_ns - walk->splitter.window.end_ns,
+			      description);
+	for (size_t i = 0; i < nr_sinks; i++)
+		begin_window(&walk->open[i], &sinks[i], stretch->start_ns, stretch->end_ns);
+
+	/* An empty window at the stretch's start has the splitter discard all that comes before. */
+	walk->splitter.window.start_ns = walk->splitter.window.end_ns = stretch->start_ns;
+	err = splitter_fill(&walk->splitter);
+	while (!err && walk->splitter.window.end_ns < stretch->end_ns)
+		err = walk_slice(walk, sinks, nr_sinks, stretch->end_ns);
+	return err;
+}
+
+int span_walk(struct capture *capture, const struct span *span, const struct window_sink *sinks,
+	      size_t nr_sinks, struct window *sum)
+{
+	struct walk walk = { capture, sum, .open = xcalloc(nr_sinks, sizeof(struct open_sink)) };
+	struct span_cursor stretch;
+	int found, err = 0;
+
 	open_sources(&walk, capture);
+	span_open(&stretch, capture, span);
+	if (span->region)
+		window_init(&walk.part, &capture->description);
 	for (size_t i = 0; i < nr_sinks; i++) {
 		window_init(&walk.open[i].window, &capture->description);
 		edges_open(&walk.open[i].edges, &sinks[i].edges, capture);
-		begin_window(&walk.open[i], &sinks[i], start_ns, end_ns);
 	}
-
-	/* An empty window at the span's start has the splitter discard all that comes before. */
-	walk.splitter.window.start_ns = walk.splitter.window.end_ns = start_ns;
-	err = splitter_fill(&walk.splitter);
-	while (!err && walk.splitter.window.end_ns < end_ns)
-		err = walk_slice(&walk, sinks, nr_sinks, end_ns);
+	while (!err && (found = span_next(&stretch)))
+		err = found < 0 ? found : walk_stretch(&walk, sinks, nr_sinks, &stretch);
 
 	for (size_t i = 0; i < nr_sinks; i++) {
 		window_free(&walk.open[i].window, &capture->description);
 		edges_close(&walk.open[i].edges);
 	}
 	free(walk.open);
+	window_free(&walk.part, &capture->description);
+	span_close(&stretch);
 	close_sources(&walk);
 	return err;
+}
+
+int windows_walk(struct capture *capture, uint64_t start_ns, uint64_t end_ns,
+		 const struct window_sink *sinks, size_t nr_sinks, struct window *sum)
+{
+	return span_walk(capture, &(struct span){ start_ns, end_ns, NULL }, sinks, nr_sinks, sum);
 }

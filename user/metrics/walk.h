@@ -1,8 +1,8 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /*
- * A walk is one pass over a span of a capture. The span is the time that is reported on: all of the
- * capture, or what --from and --to choose. A sink is a consumer of the walk, such as the summary or
- * the diagnosis, and each sink gets the span in windows of its own.
+ * A walk is one pass over a span of a capture. A sink is a consumer of the walk, such as the summary
+ * or the diagnosis, and each sink gets the span in windows of its own. No window reaches from one
+ * stretch of the span into the next.
  *
  * The walk cuts the span into slices at the edges of all sinks' windows, and adds each slice to the
  * open window of every sink. So the file is read only once.
@@ -11,6 +11,7 @@
 #define METRICS_WALK_H
 
 #include "metrics/edges.h"
+#include "metrics/span.h"
 #include "metrics/window.h"
 
 /*
@@ -23,7 +24,10 @@ struct window_sink {
 	void *context;
 };
 
-/* Times are from the capture's start. Unless @sum is NULL, the whole span is also added to it. */
+/* Unless @sum is NULL, the whole span is also added to it. */
+int span_walk(struct capture *capture, const struct span *span, const struct window_sink *sinks,
+	      size_t nr_sinks, struct window *sum);
+/* The same for all the time between two moments, which are counted from the capture's start. */
 int windows_walk(struct capture *capture, uint64_t start_ns, uint64_t end_ns,
 		 const struct window_sink *sinks, size_t nr_sinks, struct window *sum);
 

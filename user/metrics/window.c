@@ -24,6 +24,7 @@ void window_free(struct window *window, const struct description *description)
 
 void window_clear(struct window *window, const struct description *description)
 {
+	window->summed_ns = 0;
 	for (size_t i = 0; i < description->nr_sources; i++) {
 		struct tally *tally = &window->tallies[i];
 
@@ -36,6 +37,7 @@ void window_clear(struct window *window, const struct description *description)
 void window_add(struct window *sum, const struct window *part,
 		const struct description *description)
 {
+	sum->summed_ns += part->summed_ns ?: window_length_ns(part);
 	for (size_t i = 0; i < description->nr_sources; i++)
 		tally_add(&sum->tallies[i], &part->tallies[i], description->sources[i].columns);
 }
@@ -43,6 +45,7 @@ void window_add(struct window *sum, const struct window *part,
 void window_subtract(struct window *rest, const struct window *part,
 		     const struct description *description)
 {
+	rest->summed_ns -= MIN(part->summed_ns ?: window_length_ns(part), rest->summed_ns);
 	for (size_t i = 0; i < description->nr_sources; i++)
 		tally_subtract(&rest->tallies[i], &part->tallies[i],
 			       description->sources[i].columns);

@@ -9,11 +9,16 @@
 /* A last window is mostly noise if it is shorter than the others divided by this. */
 #define SLIVER_DIVISOR 10
 
-/* Times are from the start of the capture. There is a tally for each source. */
+/*
+ * Times are from the start of the capture. There is a tally for each source.
+ *
+ * @summed_ns: the time of all that was added to it, which need not be in one piece; or 0
+ */
 struct window {
 	uint64_t start_ns;
 	uint64_t end_ns;
 	struct tally *tallies;
+	uint64_t summed_ns;
 };
 
 static inline uint64_t window_length_ns(const struct window *window)

@@ -207,16 +207,15 @@ static json_t *app_to_json(const struct app_facts *app)
 			 app->screen_height ? count_to_json(app->screen_height, 0) : NULL);
 }
 
-static void print_janks(struct report *report)
+static void print_late_frames(struct report *report, const char *key,
+			      const struct late_frames *frames)
 {
-	const struct late_frames *janks = &report->diagnosis.janks;
-
-	fputs("\"janks\": [", report->out);
-	for (size_t i = 0; i < janks->count; i++) {
+	fprintf(report->out, "\"%s\": [", key);
+	for (size_t i = 0; i < frames->count; i++) {
 		fputs(i ? ",\n  {" : "\n  {", report->out);
-		print_time(report, "start_s", janks->list[i].start_ns);
-		print_time(report, "end_s", janks->list[i].end_ns);
-		print_rest(report, late_frame_to_json(&janks->list[i]));
+		print_time(report, "start_s", frames->list[i].start_ns);
+		print_time(report, "end_s", frames->list[i].end_ns);
+		print_rest(report, late_frame_to_json(&frames->list[i]));
 	}
 	fputs("],\n ", report->out);
 }
@@ -289,7 +288,9 @@ static int json_end(struct report *report)
 	print_member(report, "not_judged", unjudged_to_json(&report->diagnosis));
 	print_member(report, "budgets", budgets_to_json(report->budgets));
 	print_member(report, "regions", regions_to_json(report));
-	print_janks(report);
+	print_late_frames(report, "hitches", &report->diagnosis.hitches);
+	print_late_frames(report, "pauses", &report->diagnosis.pauses);
+	print_late_frames(report, "janks", &report->diagnosis.janks);
 	print_marks(report);
 	if (report->mark_found < 0)
 		return -1;

@@ -69,17 +69,20 @@ static int add_marks(struct trace *trace, uint64_t root, const struct summary *s
 	return err;
 }
 
-static void add_janks(struct trace *trace, uint64_t root, const struct late_frames *janks)
+/* @frames get the track @name. Each is a slice that is called @noun, or @big_noun, with its causes. */
+static void add_late_frames(struct trace *trace, uint64_t root, const struct late_frames *frames,
+			    const char *name, const char *noun, const char *big_noun)
 {
-	const uint64_t track = janks->count ? trace_add_named(trace, root, RANK_JANKS, "janks") : 0;
+	const uint64_t track = frames->count ? trace_add_named(trace, root, RANK_JANKS, name) : 0;
 
-	for (size_t i = 0; i < janks->count; i++) {
-		const struct late_frame *jank = &janks->list[i];
-		char *name = xasprintf("%s: %s%s%s", jank->big ? "big jank" : "jank", jank->cause,
-				       jank->cpu_cause ? ", " : "", jank->cpu_cause ?: "");
+	for (size_t i = 0; i < frames->count; i++) {
+		const struct late_frame *frame = &frames->list[i];
+		char *label = xasprintf("%s: %s%s%s", frame->big ? big_noun : noun,
+					frame->cause ?: "a freeze or a still screen",
+					frame->cpu_cause ? ", " : "", frame->cpu_cause ?: "");
 
-		trace_add_slice(trace, track, jank->start_ns, jank->end_ns, name, NULL);
-		free(name);
+		trace_add_slice(trace, track, frame->start_ns, frame->end_ns, label, NULL);
+		free(label);
 	}
 }
 
@@ -115,7 +118,9 @@ static int perfetto_end(struct report *report)
 	root = trace_add_named(&trace, 0, 0,
 			       capture->description.emulated ? "soctap (EMULATED counts)" :
 							       "soctap");
-	add_janks(&trace, root, &report->diagnosis.janks);
+	add_late_frames(&trace, root, &report->diagnosis.hitches, "hitches", "hitch", "hitch");
+	add_late_frames(&trace, root, &report->diagnosis.pauses, "pauses", "pause", "pause");
+	add_late_frames(&trace, root, &report->diagnosis.janks, "janks", "jank", "big jank");
 	add_findings(&trace, root, &report->diagnosis);
 	return add_marks(&trace, root, &report->summary) ?:
 							   add_counter_tracks(&trace, root, report);
