@@ -21,8 +21,8 @@ _soctap_values() {
 	*:--time) echo relative boottime monotonic unix ;;
 	*:--device) echo gpu cpu ;;
 	*:--dump) echo ir trace ;;
-	*:-m | *:--metrics) echo all && "$1" list | awk '/^[^ ]/ && $2 != "[events]" { print $1 }' ;;
-	*:-e | *:--events) "$1" list | awk '$2 == "[events]" { print $1 }' ;;
+	*:-m | *:--metrics) echo all && "$1" list --full | awk '/^[^ ]/ && $2 != "[events]" { print $1 }' ;;
+	*:-e | *:--events) "$1" list --full | awk '$2 == "[events]" { print $1 }' ;;
 	sim:--gpu | compare:--gpu | calibrate:--from)
 		"$1" sim --help | sed -n 's/^  --gpu PROFILE *\(.*\), or a file/\1/p' | tr -d ,
 		;;

@@ -12,6 +12,8 @@
  * matches.
  */
 int list_print(FILE *out, const char *set, const char *word);
+/* Prints the metrics that reports show, in a screen or two. */
+void list_print_overview(FILE *out);
 /* Prints the rules that @word names, or all for "rules". Returns whether there were any. */
 bool list_print_rules(FILE *out, const char *word);
 
