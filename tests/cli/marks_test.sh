@@ -112,6 +112,31 @@ test_a_recording_that_takes_over_the_socket_joins_no_regions() {
 	holds '.lost_marks > 0' '.regions[0].count == 1'
 }
 
+# The first recording ends just after a window does, so that its last mark has no window of its own.
+test_the_live_feed_carries_marks() {
+	with_program <<-'EOF'
+		feed() { soctap stat -m gpu_read_bw -o "$@"; }
+		feed last.jsonl --every 1s -- ./marked-program I:first 'run:sleep 1.02' I:last
+		for backend in module direct; do
+			feed $backend.jsonl --backend $backend --time boottime -- \
+				./marked-program time B:a 'run:sleep 0.25' E:a "I:$(printf '=1,"\033\377')" 'run:sleep 0.1' >$backend.times
+		done
+		feed plain.csv --every 100ms -- ./marked-program B:a 'run:sleep 0.15'
+		feed marks.csv --every 100ms --marks -- \
+			./marked-program B:a 'run:sleep 0.15' "I:$(printf '=1,"\033\377')"
+	EOF
+	jq -s . last.jsonl >out
+	holds 'map([.marks[].text]) == [["first"], ["last"]]' '.[1] | metric("gpu_read_bw") == null'
+	for backend in module direct; do
+		jq -s . $backend.jsonl >out
+		holds 'map([.marks[] | .kind + " " + .text]) == [["begin a"], [], ["end a", "instant =1,\"\u001b\ufffd"], []]' \
+			".[0].marks[0].time_s - $(head -1 $backend.times) | fabs < 0.001" 'all(metric("gpu_read_bw") != null)'
+	done
+	[[ $(cut -d, -f3- plain.csv | tr -d '0-9.' | xargs) == gpu_read_bw && $(wc -l <plain.csv) -eq 3 ]]
+	python3 -c 'import csv, json, sys; json.dump(list(csv.reader(sys.stdin)), sys.stdout)' <marks.csv >out
+	holds 'map(.[3:]) == [["mark_kind", "mark"], ["begin", "a"], ["", ""], ["instant", "\u0027=1,\"\\x1b\\xff"], ["", ""]]'
+}
+
 # Under --icount a nanosecond is an instruction.
 test_a_mark_costs_little_when_nobody_records() {
 	with_program <<-'EOF'

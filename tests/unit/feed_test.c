@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* A feed's budgets are judged by the same rules as a report's. */
+/* A feed's budgets are judged by the same rules as a report's, and its marks are accounted for. */
 #include <unistd.h>
 
 #include "base/file.h"
@@ -67,12 +67,34 @@ static void one_sample_has_no_percentile(void **state __maybe_unused)
 	assert_int_equal(judge("p95(fps)>58", 1, 1), -1);
 }
 
+static void every_mark_is_sent_or_counted_as_lost(void **state __maybe_unused)
+{
+	const uint64_t added = 100000, lost_earlier = 7;
+	struct feed_marks marks = { 0 };
+	size_t sent;
+
+	for (uint64_t ns = 0; ns < added; ns++)
+		feed_marks_add(&marks,
+			       &(struct mark){ ns, ns == 2 ? lost_earlier : 0, .text = "t" });
+	assert_int_equal(feed_marks_before(&marks, 10), 10);
+	feed_marks_remove(&marks, 10, false);
+	assert_int_equal(marks.list[0].lost, 10 + lost_earlier);
+
+	sent = feed_marks_before(&marks, added);
+	assert_in_range(sent, 1000, added / 2);
+	feed_marks_remove(&marks, sent, true);
+	feed_marks_add(&marks, &(struct mark){ .time_ns = added });
+	assert_int_equal(marks.list[0].lost, added - sent - 10);
+	feed_marks_free(&marks);
+}
+
 int main(void)
 {
 	const struct CMUnitTest tests[] = {
 		cmocka_unit_test(known_frames_are_judged),
 		cmocka_unit_test(an_app_that_crashed_early_cannot_pass),
 		cmocka_unit_test(one_sample_has_no_percentile),
+		cmocka_unit_test(every_mark_is_sent_or_counted_as_lost),
 	};
 
 	return cmocka_run_group_tests_name("feed", tests, NULL, NULL);

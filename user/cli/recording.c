@@ -201,6 +201,8 @@ static int open_sink(struct recording *recording)
 		return 0;
 	recording->observer = observer;
 	recorder->drain.sink.take_record = observer->take_record;
+	if (!recording->writer)
+		recorder->drain.sink.take_mark = observer->take_mark;
 	recorder->drain.sink.context = observer->context;
 	return observer->begin(observer->context, &recorder->description, recorder->start_ns);
 }

@@ -20,6 +20,7 @@
  * Follows a recording as it runs. @begin and @caught_up may fail.
  *
  * @begin:     the description lasts until @end has returned
+ * @take_mark: gets the marks, unless they go into a capture
  * @caught_up: all that was sampled has been passed on. It sets when it wants to be called next, and
  *             ends the recording by returning WATCH_DONE.
  * @end:       comes ahead of any closing message
@@ -27,6 +28,7 @@
 struct observer {
 	int (*begin)(void *context, const struct description *description, uint64_t start_ns);
 	void (*take_record)(void *context, size_t source, const struct record *record);
+	void (*take_mark)(void *context, const struct mark *mark);
 	int (*caught_up)(void *context, uint64_t *next_ns);
 	void (*end)(void *context);
 	void *context;

@@ -15,7 +15,8 @@ enum {
 	EVERY,
 	BASELINE,
 	BUDGET,
-	TIME
+	TIME,
+	MARKS
 };
 
 static const struct option options[] = {
@@ -28,6 +29,7 @@ static const struct option options[] = {
 	{ "baseline", no_argument, NULL, BASELINE },
 	{ "budget", required_argument, NULL, BUDGET },
 	{ "time", required_argument, NULL, TIME },
+	{ "marks", no_argument, NULL, MARKS },
 	{ 0 },
 };
 
@@ -59,6 +61,9 @@ static int take_option(struct stat_request *request, const char **output, int op
 		return parse_length(optarg, &request->every_ns);
 	case BASELINE:
 		request->baseline = true;
+		return 0;
+	case MARKS:
+		request->csv_marks = true;
 		return 0;
 	case BUDGET:
 		return budgets_add(&request->budgets, optarg);
@@ -184,6 +189,7 @@ const struct command stat_command = {
 		"  --format F               text or json at the end; csv or jsonl as each window ends\n"
 		"  --every T                the length of the windows\n"
 		"  --time BASE              relative, boottime, monotonic or unix\n"
+		"  --marks                  CSV has a row for each mark; JSON always has the marks\n"
 		"  -r, --repeat N           run N times, and give the spread\n"
 		"  --baseline               first measure an idle second, and subtract its traffic\n"
 		"  --budget EXPR            exit with 3 unless it holds, like 'cpu_refill_bw<1GB/s'\n" SAMPLING_HELP

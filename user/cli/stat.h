@@ -18,6 +18,7 @@ struct stat_request {
 	uint64_t every_ns;
 	uint32_t repeats;
 	bool baseline;
+	bool csv_marks;
 	enum time_base time_base;
 	struct budgets budgets;
 	const char *path;

@@ -35,6 +35,11 @@ static int take(void *context, const struct window *window)
 	return flush(context);
 }
 
+static void take_mark(void *context, const struct mark *mark)
+{
+	feed_mark(&((struct feed_output *)context)->feed, mark);
+}
+
 static void end(void *context)
 {
 	feed_end(&((struct feed_output *)context)->feed);
@@ -44,6 +49,7 @@ int stat_as_feed(struct stat_request *request)
 {
 	struct feed_output output = { .feed = { .queue.fd = fileno(request->out),
 						.is_json = !request->format,
+						.csv_marks = request->csv_marks,
 						.time_base = request->time_base,
 						.metrics = request->recording.sampling.metrics,
 						.budgets = &request->budgets,
@@ -53,7 +59,7 @@ int stat_as_feed(struct stat_request *request)
 				      .file.fd = -1 };
 	const uint64_t window_ns =
 		request->every_ns ?: window_length_for(0, request->recording.sampling.interval_ns);
-	const struct watcher watcher = { window_ns, begin, take, flush, end, &output };
+	const struct watcher watcher = { window_ns, begin, take, flush, end, &output, take_mark };
 	struct budgets none = { 0 };
 	sigset_t unblocked;
 	int status, verdict;

@@ -25,7 +25,8 @@ static int write_report(struct stat_request *request, struct capture *capture,
 				 .budgets = &request->budgets,
 				 .time_base = request->time_base,
 				 .runs = has_runs(request) ? runs : NULL,
-				 .series = request->every_ns };
+				 .series = request->every_ns,
+				 .csv_marks = request->csv_marks };
 	const struct thresholds defaults = { 0 };
 	int status = summary_init(&report.summary, capture, selection, &span);
 

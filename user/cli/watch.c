@@ -13,7 +13,7 @@
  */
 struct watch_state {
 	const struct watcher *watcher;
-	uint64_t duration_ns;
+	uint64_t start_ns, duration_ns;
 	struct description description;
 	struct live *live;
 	int result;
@@ -32,6 +32,7 @@ static int begin(void *context, const struct description *description, uint64_t 
 	struct watch_state *state = context;
 	const struct watcher *watcher = state->watcher;
 
+	state->start_ns = start_ns;
 	state->description = description_copy(description);
 	state->live = live_new(&state->description, start_ns, watcher->window_ns, take_window,
 			       state);
@@ -42,6 +43,16 @@ static int begin(void *context, const struct description *description, uint64_t 
 static void take_record(void *context, size_t source, const struct record *record)
 {
 	live_add(((struct watch_state *)context)->live, source, record);
+}
+
+static void take_mark(void *context, const struct mark *mark)
+{
+	const struct watch_state *state = context;
+	struct mark relative = *mark;
+
+	relative.time_ns -= MIN(relative.time_ns, state->start_ns);
+	if (state->watcher->take_mark && relative.time_ns < (state->duration_ns ?: UINT64_MAX))
+		state->watcher->take_mark(state->watcher->context, &relative);
 }
 
 static int caught_up(void *context, uint64_t *next_ns)
@@ -72,7 +83,7 @@ static void end(void *context)
 int watch(const struct recording_request *request, const struct watcher *watcher)
 {
 	struct watch_state state = { .watcher = watcher, .duration_ns = request->duration_ns };
-	const struct observer observer = { begin, take_record, caught_up, end, &state };
+	const struct observer observer = { begin, take_record, take_mark, caught_up, end, &state };
 	struct recording_request observed = *request;
 	int status;
 

@@ -13,6 +13,7 @@
  * @take:  a window's times are from @start_ns
  * @poll:  is called at least every 50 ms
  * @end:   is called if @begin was, and ahead of any closing message
+ * @take_mark: gets each mark as it comes, with its time from @start_ns
  */
 struct watcher {
 	uint64_t window_ns;
@@ -21,6 +22,7 @@ struct watcher {
 	int (*poll)(void *context);
 	void (*end)(void *context);
 	void *context;
+	void (*take_mark)(void *context, const struct mark *mark);
 };
 
 /* Records as record() does, and returns the same. */

@@ -6,6 +6,7 @@
 
 #include "base/alloc.h"
 #include "base/error.h"
+#include "base/text.h"
 #include "metrics/gpu.h"
 #include "report/csv.h"
 #include "report/json/value.h"
@@ -35,20 +36,22 @@ static void add_figures(struct feed *feed, const struct selection *selection)
 	}
 }
 
-static void send_line(struct feed *feed, const struct window *window,
+/* Returns whether the queue had room for it. */
+static bool send_line(struct feed *feed, const struct window *window,
 		      void (*print)(FILE *out, const struct feed *feed,
 				    const struct window *window))
 {
+	const uint64_t dropped = feed->queue.dropped;
 	char *line = NULL;
 	size_t length = 0;
 	FILE *out = allocated(open_memstream(&line, &length));
 
 	print(out, feed, window);
-	fputc('\n', out);
 	fclose(out);
 	line_queue_add(&feed->queue, allocated(line), length);
 	line_queue_flush(&feed->queue, 0);
 	free(line);
+	return feed->queue.dropped == dropped;
 }
 
 static void print_heading(FILE *out, const struct feed *feed,
@@ -57,6 +60,7 @@ static void print_heading(FILE *out, const struct feed *feed,
 	fputs("start_s,end_s", out);
 	for (size_t i = 0; i < feed->nr_shown; i++)
 		csv_print_heading(out, feed->figures[i].name);
+	fputs(feed->csv_marks ? ",mark_kind,mark\n" : "\n", out);
 }
 
 int feed_begin(struct feed *feed, const struct description *description, uint64_t start_ns)
@@ -88,30 +92,64 @@ int feed_begin(struct feed *feed, const struct description *description, uint64_
 	return 0;
 }
 
-static void print_times(FILE *out, const struct feed *feed, const struct window *window,
-			const char *between)
+static void print_time(FILE *out, const struct feed *feed, const char *before, uint64_t ns)
 {
-	const uint64_t times[] = { window->start_ns, window->end_ns };
+	if (feed->clocks)
+		ns = clock_log_convert(feed->clocks, feed->start_ns + ns, feed->time_base);
+	fprintf(out, "%s%" PRIu64 ".%06" PRIu64, before, ns / NS_PER_S, ns % NS_PER_S / NS_PER_US);
+}
 
-	for (size_t i = 0; i < ARRAY_SIZE(times); i++) {
-		const uint64_t ns = feed->clocks ? clock_log_convert(feed->clocks,
-								     feed->start_ns + times[i],
-								     feed->time_base) :
-						   times[i];
+/* The rows are those of a report's CSV. */
+static void print_csv_marks(FILE *out, const struct feed *feed, const struct window *window)
+{
+	const size_t count = feed_marks_before(&feed->marks, window->end_ns);
 
-		fprintf(out, "%s%" PRIu64 ".%06" PRIu64, i ? between : "", ns / NS_PER_S,
-			ns % NS_PER_S / NS_PER_US);
+	for (size_t i = 0; i < count; i++) {
+		const struct mark *mark = &feed->marks.list[i];
+		char *safe = text_for_terminal(mark->text);
+
+		print_time(out, feed, "", mark->time_ns);
+		print_time(out, feed, ",", mark->time_ns);
+		for (size_t column = 0; column < feed->nr_shown; column++)
+			fputc(',', out);
+		fprintf(out, ",%s", mark_kind_name(mark->kind));
+		csv_print_heading(out, safe);
+		free(safe);
+		fputc('\n', out);
 	}
 }
 
 static void print_csv(FILE *out, const struct feed *feed, const struct window *window)
 {
-	print_times(out, feed, window, ",");
+	print_csv_marks(out, feed, window);
+	print_time(out, feed, "", window->start_ns);
+	print_time(out, feed, ",", window->end_ns);
 	for (size_t i = 0; i < feed->nr_shown; i++) {
 		fputc(',', out);
 		if (!is_null(feed->figures[i].value))
 			fprintf(out, "%.15g", feed->figures[i].value.number);
 	}
+	fputs(feed->csv_marks ? ",,\n" : "\n", out);
+}
+
+static void print_json_marks(FILE *out, const struct feed *feed, const struct window *window)
+{
+	const size_t count = feed_marks_before(&feed->marks, window->end_ns);
+
+	fputs(", \"marks\": [", out);
+	for (size_t i = 0; i < count; i++) {
+		const struct mark *mark = &feed->marks.list[i];
+		json_t *text = text_to_json(mark->text);
+
+		print_time(out, feed, i ? ", {\"time_s\": " : "{\"time_s\": ", mark->time_ns);
+		fprintf(out, ", \"kind\": \"%s\", \"text\": ", mark_kind_name(mark->kind));
+		json_dumpf(text, out, JSON_ENCODE_ANY | JSON_ENSURE_ASCII);
+		if (mark->lost)
+			fprintf(out, ", \"lost_before\": %" PRIu64, mark->lost);
+		fputc('}', out);
+		json_decref(text);
+	}
+	fputc(']', out);
 }
 
 static void print_json(FILE *out, const struct feed *feed, const struct window *window)
@@ -123,15 +161,52 @@ static void print_json(FILE *out, const struct feed *feed, const struct window *
 		json_object_set_new(metrics, figure->name,
 				    measured_to_json(figure->value, &figure->evidence,
 						     figure->unit));
-	fputs("{\"start_s\": ", out);
-	print_times(out, feed, window, ", \"end_s\": ");
+	print_time(out, feed, "{\"start_s\": ", window->start_ns);
+	print_time(out, feed, ", \"end_s\": ", window->end_ns);
 	fprintf(out, ", \"emulated\": %s, \"metrics\": ",
 		feed->description->emulated ? "true" : "false");
 	json_dumpf(metrics, out, JSON_REAL_PRECISION(15));
-	fprintf(out, ", \"bytes_per_beat\": %" PRIu32 ", \"bytes_per_beat_from\": \"%s\"}",
+	fprintf(out, ", \"bytes_per_beat\": %" PRIu32 ", \"bytes_per_beat_from\": \"%s\"",
 		feed->description->dsu_beat.bytes,
 		beat_basis_name(feed->description->dsu_beat.basis));
+	print_json_marks(out, feed, window);
+	fputs("}\n", out);
 	json_decref(metrics);
+}
+
+void feed_mark(struct feed *feed, const struct mark *mark)
+{
+	if (feed->is_json || feed->csv_marks)
+		feed_marks_add(&feed->marks, mark);
+}
+
+static void retire_marks(struct feed *feed, const struct window *window, bool were_sent)
+{
+	const size_t count = feed_marks_before(&feed->marks, window->end_ns);
+
+	for (size_t i = 0; were_sent && i < count; i++)
+		feed->lost_marks += feed->marks.list[i].lost;
+	feed_marks_remove(&feed->marks, count, were_sent);
+}
+
+/*
+ * A command's last mark may come after the last window, in a time that is too short for another.
+ * JSON then gets one more line, whose metrics are null.
+ */
+static void send_last_marks(struct feed *feed)
+{
+	struct window rest = { .start_ns = feed->whole.end_ns };
+
+	if (!feed->marks.count)
+		return;
+	rest.end_ns = MAX(rest.start_ns,
+			  feed->marks.list[feed->marks.count - 1].time_ns + NS_PER_US);
+	for (size_t i = 0; i < feed->nr_figures; i++) {
+		feed->figures[i].value = null_value("the window is too short");
+		feed->figures[i].evidence = (struct evidence){ .uncounted = 1 };
+	}
+	retire_marks(feed, &rest,
+		     send_line(feed, &rest, feed->is_json ? print_json : print_csv_marks));
 }
 
 static void evaluate_window(struct feed *feed, const struct window *window, uint64_t awake_ns)
@@ -178,10 +253,11 @@ void feed_window(struct feed *feed, const struct window *window)
 	tell_of_new_width(feed);
 	if (awake_ns && (!is_late || feed->budgets->count))
 		evaluate_window(feed, window, awake_ns);
-	if (is_late)
-		feed->queue.dropped++;
-	else if (awake_ns)
-		send_line(feed, window, feed->is_json ? print_json : print_csv);
+	feed->queue.dropped += is_late;
+	if (awake_ns)
+		retire_marks(feed, window,
+			     !is_late && send_line(feed, window,
+						   feed->is_json ? print_json : print_csv));
 	feed->asleep_ns += window->end_ns - window->start_ns - awake_ns;
 	window_add(&feed->whole, window, feed->description);
 	feed->whole.end_ns = window->end_ns;
@@ -209,6 +285,7 @@ void feed_end(struct feed *feed)
 {
 	const struct value *values = evaluator_run_with_evidence(feed->evaluator, &feed->whole);
 
+	send_last_marks(feed);
 	for (size_t i = 0; i < feed->nr_figures; i++) {
 		figure_take(&feed->figures[i], feed->evaluator, values, FOR_SPAN);
 		figure_note_samples(&feed->figures[i], feed->evaluator, feed->asked_ns,
@@ -229,6 +306,8 @@ int feed_close(struct feed *feed)
 	if (feed->queue.dropped)
 		warning("the reader or the CPU was too slow, so %" PRIu64 " windows were left out",
 			feed->queue.dropped);
+	if (feed->lost_marks + feed->marks.lost)
+		warning("%" PRIu64 " marks were lost", feed->lost_marks + feed->marks.lost);
 	if (feed->queue.size && !feed->queue.error)
 		warning("the reader did not take the last windows");
 	status = MIN(feed_flush(feed), 0);
@@ -237,6 +316,7 @@ int feed_close(struct feed *feed)
 	for (size_t i = 0; feed->figures && i < feed->nr_figures; i++)
 		histogram_free(&feed->figures[i].spread);
 	free(feed->figures);
+	feed_marks_free(&feed->marks);
 	evaluator_free(feed->evaluator);
 	clock_log_free(feed->clocks);
 	line_queue_free(&feed->queue);
