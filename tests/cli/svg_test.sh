@@ -27,6 +27,12 @@ test_axes_have_units_and_the_line_lies_at_its_values() {
 	holds '.[:2] == [17, 25] and max == 200'
 }
 
+test_hitches_have_a_row() {
+	soctap report "$DATA/captures/hitches.soctap" -m fps -o figure.svg
+	# The game freezes twice a second, for 6 s.
+	[[ $(xpath 'count(//rect[@class="hitch"])') == 12 && $(xpath 'count(//text[.="hitches"])') == 1 ]]
+}
+
 test_awkward_text_stays_text() {
 	get_game
 	cp game.soctap 'a <b> & "c"'

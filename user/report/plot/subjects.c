@@ -7,8 +7,10 @@
 const struct placement placements[] = {
 	{ "Frames", "Frame time", RESOLUTION_FINE, "frame_time" },
 	{ "Frames", "Frame rate", RESOLUTION_COARSE, "fps" },
+	{ "Frames", NULL, RESOLUTION_COARSE, "fps_1pct_low" },
 	{ "Frames", NULL, RESOLUTION_COARSE,
 	  "frame_time_p50,frame_time_p95,frame_time_p99,frame_time_max" },
+	{ "Frames", NULL, RESOLUTION_COARSE, "hitches,hitch_rate,hitch_gpu_load" },
 	{ "Frames", NULL, RESOLUTION_COARSE, "janks,big_janks,stutter" },
 	{ "GPU load", "GPU utilisation", RESOLUTION_FINE, "gpu_util" },
 	{ "GPU load", "Share of busy cycles", RESOLUTION_FINE, "fragment_util,non_fragment_util" },
@@ -34,6 +36,8 @@ const struct placement placements[] = {
 	{ "Bandwidth", "GPU L2 reads", RESOLUTION_FINE, "l2_texture_bw,l2_load_store_bw" },
 	{ "Bandwidth", "CPU traffic", RESOLUTION_FINE, "cpu_bus_bw,cpu_read_bw,cpu_write_bw" },
 	{ "Bandwidth", "CPU L3 traffic", RESOLUTION_FINE, "cpu_refill_bw,cpu_writeback_bw" },
+	{ "Bandwidth", NULL, RESOLUTION_FINE,
+	  "dram_bytes,total_bytes,gpu_read_bytes,gpu_write_bytes,cpu_bus_bytes" },
 	{ "Clocks", "GPU clock", RESOLUTION_FINE, "gpu_clock" },
 	{ "Clocks", "CPU clocks", RESOLUTION_COARSE,
 	  "cpu_little_clock,cpu_mid_clock,cpu_big_clock" },
@@ -45,6 +49,7 @@ const struct placement placements[] = {
 	{ "Power", "Energy used", RESOLUTION_COARSE,
 	  "gpu_energy,cpu_energy,dram_energy,battery_energy" },
 	{ "Power", "Estimate from the GPU's traffic", RESOLUTION_FINE, "gpu_bus_power" },
+	{ OTHER_SUBJECT, NULL, RESOLUTION_COARSE, "duration" },
 	{ 0 },
 };
 

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* The rows above the panels: janks, regions and marks. */
+/* The rows above the panels: late frames, regions and marks. */
 #include "report/svg/drawing.h"
 
 #define REGION_ROWS 3
@@ -83,28 +83,33 @@ static void draw_instants(struct drawing *drawing)
 	drawing->y += ROW_HEIGHT;
 }
 
-static void draw_janks(struct drawing *drawing)
+static void draw_late_frames(struct drawing *drawing, const struct late_frames *frames,
+			     const char *name, const char *attributes)
 {
-	const struct late_frames *janks = &drawing->report->diagnosis.janks;
-
-	if (!janks->count)
+	if (!frames->count)
 		return;
-	for (const struct late_frame *jank = janks->list; jank < janks->list + janks->count;
-	     jank++) {
-		const double x = drawing_x(drawing, jank->start_ns);
+	for (const struct late_frame *frame = frames->list; frame < frames->list + frames->count;
+	     frame++) {
+		const double x = drawing_x(drawing, frame->start_ns);
 
 		fprintf(drawing->out,
-			"<rect class=\"jank\" x=\"%.2f\" y=\"%.1f\" width=\"%.2f\" height=\"%g\" fill=\"#b3261e\"/>\n",
-			x, drawing->y + 0.5, fmax(drawing_x(drawing, jank->end_ns) - x, 0.6),
-			ROW_HEIGHT - 2);
+			"<rect %s x=\"%.2f\" y=\"%.1f\" width=\"%.2f\" height=\"%g\"/>\n",
+			attributes, x, drawing->y + 0.5,
+			fmax(drawing_x(drawing, frame->end_ns) - x, 0.6), ROW_HEIGHT - 2);
 	}
-	draw_row_name(drawing, "janks");
+	draw_row_name(drawing, name);
 	drawing->y += ROW_HEIGHT;
 }
 
 void draw_events(struct drawing *drawing)
 {
-	draw_janks(drawing);
+	const struct diagnosis *diagnosis = &drawing->report->diagnosis;
+
+	draw_late_frames(drawing, &diagnosis->janks, "janks", "class=\"jank\" fill=\"#b3261e\"");
+	draw_late_frames(drawing, &diagnosis->hitches, "hitches",
+			 "class=\"hitch\" fill=\"#d9655b\"");
+	draw_late_frames(drawing, &diagnosis->pauses, "pauses",
+			 "class=\"pause\" fill=\"" FAINT_INK "\"");
 	draw_regions(drawing);
 	draw_instants(drawing);
 }
