@@ -64,12 +64,13 @@ json_t *comparison_to_json(const struct side_by_side *sides)
 {
 	const json_t *prediction = sides->prediction;
 
-	return json_pack("{s:o, s:o, s:O?, s:b, s:o, s:o, s:O?, s:O?}", "rows", rows_to_json(sides),
-			 "findings", suggestions_to_json(sides), "kernel",
+	return json_pack("{s:o, s:o, s:O?, s:b, s:o, s:o, s:O?, s:O?, s:O?}", "rows",
+			 rows_to_json(sides), "findings", suggestions_to_json(sides), "kernel",
 			 json_object_get(prediction, "kernel"), "emulated",
 			 sides->measurement->description->emulated, "gpu", gpu_to_json(sides),
 			 "regions", regions_to_json(sides->measurement), "bottleneck",
-			 json_object_get(prediction, "bottleneck"), "notes",
+			 json_object_get(prediction, "bottleneck"), "lines",
+			 json_object_get(prediction, "lines"), "notes",
 			 json_object_get(prediction, "notes"));
 }
 
