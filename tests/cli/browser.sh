@@ -12,6 +12,7 @@ webdriver() {
 # It is offline, and logs each request that a page makes nonetheless.
 start_browser() {
 	local driver
+	: >driver.log
 	TMPDIR=$PWD chromedriver --port=0 >driver.log 2>&1 &
 	driver=$!
 	until grep -q 'started successfully' driver.log; do
@@ -57,6 +58,15 @@ shows() {
 	holds "${@:2}"
 }
 
+# comes_true EXPRESSION: for what the page does after a delay.
+comes_true() {
+	local deadline=$((SECONDS + 20))
+	until [[ $(page "$1") == true ]]; do
+		[[ $SECONDS -lt $deadline ]] || fail "never true: $1"
+		sleep 0.1
+	done
+}
+
 # click XPATH
 click() {
 	local element
@@ -75,6 +85,34 @@ mouse() {
 			elif . == "up" then {type: "pointerUp", button: 0}
 			else {type: "pointerMove", x: ($box.left + tonumber * $box.width | round),
 				y: ($box.top + $box.height / 2 | round)} end)}]}' --args "$@")" >/dev/null
+}
+
+# tap SHARE: a finger touches the first chart, at that share of its width.
+tap() {
+	local box
+	box=$(page "all('.chart .track')[0].getBoundingClientRect()")
+	webdriver POST /actions "$(jq --argjson share "$1" '{actions: [{type: "pointer", id: "finger",
+		parameters: {pointerType: "touch"}, actions: [
+			{type: "pointerMove", x: (.left + $share * .width | round), y: (.top + .height / 2 | round)},
+			{type: "pointerDown", button: 0}, {type: "pointerUp", button: 0}]}]}' <<<"$box")" >/dev/null
+}
+
+# press KEY...: a key is a letter, or Tab, Enter, Escape, Home, Left or Right.
+press() {
+	# shellcheck disable=SC2016 # jq's variables
+	webdriver POST /actions "$(jq -n '{Tab: "\ue004", Enter: "\ue007", Escape: "\ue00c", Home: "\ue011",
+		Left: "\ue012", Right: "\ue014"} as $codes | {actions: [{type: "key", id: "keys", actions:
+			[$ARGS.positional[] | {type: ("keyDown", "keyUp"), value: ($codes[.] // .)}]}]}' --args "$@")" >/dev/null
+}
+
+# go back|forward|refresh
+go() {
+	webdriver POST "/$1" '{}' >/dev/null
+}
+
+use_phone() {
+	[[ -v DRIVER ]] || start_browser
+	devtools Emulation.setDeviceMetricsOverride '{"width": 390, "height": 844, "deviceScaleFactor": 1, "mobile": true}'
 }
 
 # page_was_quiet [TEXT]: since it was visited, it has asked for nothing but itself, and has written

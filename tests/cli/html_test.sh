@@ -42,16 +42,15 @@ test_the_page_stands_alone_with_its_findings_first() {
 	open_game --budget 'fps>30'
 	report game.soctap
 	cp out report.json
-	shows 'texts("h2")' '. == ["Findings", "Budgets", "Timeline", "Metrics", "Janks", "Regions", "Sources"]'
-	shows 'texts(".finding .id")' "sort == $(jq '[.findings[].id] | sort' report.json)" \
-		'.[:3] == ["janks", "janks-fragment-bound", "janks-gpu-idle"]'
+	shows 'texts("h2")' '. == ["Findings", "Budgets", "Frames", "Timeline", "Metrics", "Janks", "Hitches", "Regions", "Sources"]'
+	shows 'texts(".finding .id")' "sort == $(jq '[.findings[].id] | sort' report.json)"
 	shows 'texts(".notice")' '.[0] | test("^EMULATED")'
 	shows 'Object.fromEntries(all("#metrics tbody tr").map(row => [...row.cells].map(cell => cell.textContent)).map(row => [row[0], row]))' \
 		"$(jq '.metrics | keys' report.json) - keys == []" '.frame_time_max[1] == "200 ms"' '.big_janks[1] == "1 frame"' \
 		'.memory_clock[1] == "2.73 GHz"' '[.[] | select(length == 5) | .[4] | length > 20] | all' \
 		'.gpu_bytes_per_frame[4] | test("each frame.*gpu_read_bw")'
 	shows 'all(".lane").map(lane => [lane.firstChild.textContent, lane.querySelectorAll("a").length])' \
-		'map(.[0]) == ["janks", "findings", "regions", "marks", "gaps"]' '.[0][1] == 2 and .[2][1] == 2'
+		'map(.[0]) == ["frames", "janks", "hitches", "findings", "regions", "marks", "gaps"]' '.[1][1] == 2 and .[4][1] == 2'
 	# It begins after 11.3 s of sleeps, and the tenth of a second that the commands between them take.
 	shows 'all(".lane .gap").map(gap => gap.title)' 'any(test("^mali: .*protected.*\n11\\.[2-4]"))'
 	page_was_quiet
@@ -77,7 +76,7 @@ test_a_finding_leads_to_its_time_where_the_charts_show_it() {
 	view_is 0 12 0.1
 	click '//code[.="janks-fragment-bound"]/../h3/a'
 	view_is "$start - 0.2" "$end + 0.2" 0.01
-	webdriver POST /back '{}' >/dev/null
+	go back
 	view_is 0 12 0.1
 	page_was_quiet
 	visit 'game.html#t=8,9'

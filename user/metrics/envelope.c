@@ -237,15 +237,18 @@ static int take_window(void *context, const struct window *window)
 	return 0;
 }
 
-int envelopes_fill(struct envelope *envelopes, size_t count, struct window_sink other)
+int envelopes_fill(struct envelope *envelopes, size_t count, const struct window_sink *others,
+		   size_t nr_others)
 {
 	const struct summary *summary = envelopes->summary;
 	const struct description *description = description_of(envelopes);
-	struct window_sink sinks[MAX_ENVELOPES + 1] = { other };
+	struct window_sink sinks[MAX_ENVELOPES + MAX_OTHER_SINKS];
 	struct envelope_walk walks[MAX_ENVELOPES] = { 0 };
-	size_t nr_sinks = other.take != NULL;
+	size_t nr_sinks = 0;
 	int err;
 
+	for (size_t i = 0; i < nr_others; i++)
+		sinks[nr_sinks++] = others[i];
 	for (size_t i = 0; i < count; i++) {
 		struct envelope *envelope = &envelopes[i];
 
@@ -265,15 +268,21 @@ int envelopes_fill(struct envelope *envelopes, size_t count, struct window_sink 
 	return err;
 }
 
-bool envelope_rests_on(const struct envelope *envelope, size_t curve, size_t source)
+bool value_rests_on(const struct summary *summary, struct evaluator *evaluator, int index,
+		    size_t source)
 {
-	struct window without = shallow_copy(&envelope->summary->whole,
-					     description_of(envelope)->nr_sources);
+	struct window without = shallow_copy(&summary->whole,
+					     summary->capture->description.nr_sources);
 	bool rests;
 
 	without.tallies[source].covered_ns = 0;
-	rests = is_null(
-		evaluator_run(envelope->evaluator, &without)[envelope->curves[curve].index]);
+	rests = is_null(evaluator_run(evaluator, &without)[index]);
 	free(without.tallies);
 	return rests;
+}
+
+bool envelope_rests_on(const struct envelope *envelope, size_t curve, size_t source)
+{
+	return value_rests_on(envelope->summary, envelope->evaluator, envelope->curves[curve].index,
+			      source);
 }

@@ -14,6 +14,7 @@
 #define TREND_NS (50 * NS_PER_MS)
 #define MAX_LEVELS 16
 #define MAX_ENVELOPES 2
+#define MAX_OTHER_SINKS 2
 
 /* A total would grow with the step, so it is divided by the time that it stands for. */
 enum curve_divisor {
@@ -82,10 +83,11 @@ size_t envelope_add_curve(struct envelope *envelope, struct curve curve);
 /* Chooses the steps, once all curves are added. Returns how many values the curves take in all. */
 size_t envelope_plan(struct envelope *envelope, const struct envelope_request *request);
 /*
- * Fills up to MAX_ENVELOPES envelopes of one summary in one walk. The same walk feeds the sink
- * @other, unless that is zeroed.
+ * Fills up to MAX_ENVELOPES envelopes of one summary in one walk. The same walk feeds up to
+ * MAX_OTHER_SINKS @others.
  */
-int envelopes_fill(struct envelope *envelopes, size_t count, struct window_sink other);
+int envelopes_fill(struct envelope *envelopes, size_t count, const struct window_sink *others,
+		   size_t nr_others);
 
 /*
  * Where @step begins, from the capture's start. The level's count gives the end of the last step.
@@ -95,9 +97,11 @@ uint64_t envelope_edge_ns(const struct envelope *envelope, const struct zoom_lev
 struct band envelope_band(const struct envelope *envelope, const struct zoom_level *level,
 			  size_t step, size_t curve);
 /*
- * Whether a curve depends on @source, and so has no value while that source is not counted. It
- * finds out by evaluating the whole span without the source.
+ * Whether the value @index of @evaluator depends on @source, and so is null while that source is not
+ * counted. It finds out by evaluating the whole span without the source.
  */
+bool value_rests_on(const struct summary *summary, struct evaluator *evaluator, int index,
+		    size_t source);
 bool envelope_rests_on(const struct envelope *envelope, size_t curve, size_t source);
 
 /* The first of 1, 2, 5, 10, 20 and so on that is no less than @ns. */

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* What a page says beside its charts: the capture's sources, and what its metrics mean. */
+/* What a page says beside its charts: where the capture's counts come from. */
 #include <stdlib.h>
 
 #include "base/text.h"
@@ -58,23 +58,4 @@ json_t *capture_to_json(const struct summary *summary, const char *file)
 			 "bytes_per_beat", (json_int_t)width.bytes, "beat_basis",
 			 beat_basis_meaning(width.basis), "gpu", gpu_to_json(&description->gpu),
 			 "sources", sources);
-}
-
-json_t *glossary_to_json(const struct summary *summary)
-{
-	json_t *glossary = json_object();
-
-	for (size_t i = 0; i < summary->nr_figures; i++) {
-		const char *name = summary->figures[i].name;
-		const struct definition *entry = figure_definition(summary, &summary->figures[i]);
-		const struct placement *placement = placement_of(name);
-
-		json_object_set_new(glossary, name,
-				    json_pack("{s:s, s:i, s:s?, s:s?, s:s?}", "subject",
-					      placement ? placement->subject : OTHER_SUBJECT,
-					      "rank", (int)placement_rank(name), "meaning",
-					      entry->meaning, "formula", entry->formula, "perfdog",
-					      entry->perfdog_name));
-	}
-	return glossary;
 }

@@ -15,6 +15,8 @@ enum page_kind {
 	PAGE_COMPARISON,
 };
 
+/* About how many bytes @data will take in a page. */
+size_t page_data_bytes(const json_t *data);
 /* It frees @data. */
 void page_write(FILE *out, enum page_kind kind, json_t *data);
 

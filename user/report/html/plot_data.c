@@ -1,15 +1,12 @@
 // SPDX-License-Identifier: GPL-2.0
-/* A plot as the data of a page, with its values packed for scripts/series.js. */
+/* A plot as the data of a page, for scripts/series.js and scripts/sums.js. */
 #include <stdlib.h>
-#include <string.h>
 
 #include "base/alloc.h"
 #include "base/units.h"
 #include "report/html/data.h"
-
-#define DIGITS_PER_VALUE 4
-#define BITS_PER_DIGIT 6
-#define DROPPED_BITS 8
+#include "report/html/pack.h"
+#include "report/json/value.h"
 
 enum part {
 	PART_LOW,
@@ -17,37 +14,65 @@ enum part {
 	PART_HIGH,
 };
 
-/*
- * Packs the top 24 bits of a float in base64. That keeps over four digits, and 0 and NaN exactly.
- */
-static void pack(char *digits, float value)
-{
-	static const char alphabet[] =
-		"ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
-	const float kept = isfinite(value) ? value : NAN;
-	uint32_t bits;
-
-	memcpy(&bits, &kept, sizeof(bits));
-	bits = (bits + (1U << (DROPPED_BITS - 1))) >> DROPPED_BITS;
-	for (int i = DIGITS_PER_VALUE - 1; i >= 0; i--, bits >>= BITS_PER_DIGIT)
-		digits[i] = alphabet[bits % (1U << BITS_PER_DIGIT)];
-}
-
 static json_t *values_to_json(const struct envelope *envelope, const struct zoom_level *level,
 			      size_t curve, enum part part)
 {
-	char *digits = xcalloc(level->count, DIGITS_PER_VALUE);
+	float *values = xcalloc(level->count, sizeof(*values));
 	json_t *text;
 
 	for (size_t step = 0; step < level->count; step++) {
 		const struct band band = envelope_band(envelope, level, step, curve);
 		const float parts[] = { band.low, band.mean, band.high };
 
-		pack(digits + DIGITS_PER_VALUE * step, parts[part]);
+		values[step] = parts[part];
 	}
-	text = json_stringn_nocheck(digits, DIGITS_PER_VALUE * level->count);
-	free(digits);
+	text = pack_values(values, level->count);
+	free(values);
 	return text;
+}
+
+/* In postfix order: a number, a term as a list of its number, or the name of an operation. */
+static json_t *formula_to_json(const struct expr *formula)
+{
+	static const char *const names[NOT + 1] = {
+		[ADD] = "+",	   [SUBTRACT] = "-",  [MULTIPLY] = "*",	   [DIVIDE] = "/",
+		[MINIMUM] = "min", [MAXIMUM] = "max", [EITHER] = "either",
+	};
+	json_t *steps = json_array();
+
+	for (size_t i = 0; i < formula->nr_steps; i++) {
+		const struct expr_step *step = &formula->steps[i];
+
+		if (step->operation == NUMBER)
+			json_array_append_new(steps, number_to_json(step->number));
+		else if (step->operation == NAME)
+			json_array_append_new(steps, json_pack("[i]", step->index));
+		else
+			json_array_append_new(steps, json_string(names[step->operation] ?: "?"));
+	}
+	return steps;
+}
+
+static json_t *sums_to_json(const struct sums *sums)
+{
+	const size_t nr_sources = sums->terms.summary->capture->description.nr_sources;
+	json_t *lengths = json_array(), *terms = json_array(), *counted = json_array();
+
+	for (size_t i = 0; i < sums->nr_rows; i++)
+		json_array_append_new(lengths, number_to_json((double)(sums->edges_ns[i + 1] -
+								       sums->edges_ns[i])));
+	for (size_t i = 0; i < sums->terms.count; i++)
+		json_array_append_new(terms,
+				      json_pack("{s:I, s:b, s:o}", "source",
+						(json_int_t)sums->terms.list[i].source, "is_total",
+						sums->terms.list[i].is_total, "values",
+						pack_values(sums->values[i], sums->nr_rows)));
+	for (size_t i = 0; sums->counted_s && i < nr_sources; i++)
+		json_array_append_new(counted, sums->counted_s[i] ? pack_values(sums->counted_s[i],
+										sums->nr_rows) :
+								    json_null());
+	return json_pack("{s:o, s:o, s:o}", "lengths_ns", lengths, "terms", terms, "counted_s",
+			 counted);
 }
 
 /*
@@ -67,11 +92,12 @@ static json_t *line_to_json(const struct envelope *envelope, const struct line *
 		if (envelope_rests_on(envelope, line->curve, i))
 			json_array_append_new(sources, json_integer((json_int_t)i));
 	}
-	return json_pack("{s:o, s:o?, s:o, s:o, s:o, s:o}", "name", shown_text_to_json(line->name),
-			 "mean", json_real(line->mean), "sources", sources, "lows",
+	return json_pack("{s:o, s:o?, s:o, s:o, s:o, s:o, s:o}", "name",
+			 shown_text_to_json(line->name), "mean", json_real(line->mean), "sources",
+			 sources, "lows",
 			 values_to_json(envelope, envelope->levels, line->curve, PART_LOW), "highs",
 			 values_to_json(envelope, envelope->levels, line->curve, PART_HIGH),
-			 "means", means);
+			 "means", means, "formula", formula_to_json(&line->formula));
 }
 
 static json_t *chart_to_json(const struct chart *chart)
@@ -126,11 +152,11 @@ static json_t *filled_plot_to_json(const struct plot *plot)
 
 	for (size_t i = 0; i < plot->nr_charts; i++)
 		json_array_append_new(charts, chart_to_json(&plot->charts[i]));
-	return allocated(json_pack("{s:f, s:f, s:o, s:o, s:I, s:o, s:I, s:I}", "start_s",
+	return allocated(json_pack("{s:f, s:f, s:o, s:o, s:o, s:I, s:o, s:I, s:I}", "start_s",
 				   seconds(plot->summary->whole.start_ns), "end_s",
-				   seconds(plot->summary->whole.end_ns), "charts", charts, "gaps",
-				   gaps_to_json(&plot->gaps), "gaps_left_out",
-				   (json_int_t)plot->gaps.left_out, "marks",
+				   seconds(plot->summary->whole.end_ns), "charts", charts, "sums",
+				   sums_to_json(&plot->sums), "gaps", gaps_to_json(&plot->gaps),
+				   "gaps_left_out", (json_int_t)plot->gaps.left_out, "marks",
 				   marks_to_json(&plot->marks), "marks_left_out",
 				   (json_int_t)plot->marks.left_out, "marks_lost",
 				   (json_int_t)MIN(plot->marks.lost, (uint64_t)INT64_MAX)));

@@ -13,6 +13,8 @@
 #define LONGEST_GRAIN_NS (5 * NS_PER_MS)
 /* This is over a day of such windows. It bounds the work that a damaged time stamp can cause. */
 #define MAX_WINDOWS 20000000
+/* The sums may take one in this many of the values. */
+#define SUMS_DIVISOR 4
 
 _Static_assert(RESOLUTIONS <= MAX_ENVELOPES, "one pass fills them all");
 
@@ -42,7 +44,8 @@ static void add_line(struct plot *plot, const struct placement *place, const cha
 	struct chart *chart = chart_for(plot, place, unit);
 	const size_t number = envelope_add_curve(&plot->envelopes[place->resolution], curve);
 
-	chart->lines[chart->nr_lines++] = (struct line){ name, number, mean };
+	chart->lines[chart->nr_lines++] =
+		(struct line){ .name = name, .curve = number, .mean = mean };
 }
 
 /* A total is drawn as a rate. It then has a @unit other than its own, and @divisor is its time. */
@@ -110,14 +113,36 @@ static uint64_t choose_grain_ns(uint64_t span_ns, uint64_t interval_ns)
 	return MAX(MAX(interval_ns / 2, usual_ns), round_length_ns(span_ns / MAX_WINDOWS));
 }
 
+/* Returns how many values the sums take. */
+static size_t plan_sums(struct plot *plot, const struct plot_request *request)
+{
+	const struct shown_marks *marks = &plot->marks;
+
+	if (!request->zoomable || !plot->nr_charts)
+		return 0;
+	for (struct chart *chart = plot->charts; chart < plot->charts + plot->nr_charts; chart++) {
+		for (struct line *line = chart->lines; line < chart->lines + chart->nr_lines;
+		     line++)
+			line->formula = formula_of_terms(&plot->sums.terms, line->name,
+							 chart->envelope->curves[line->curve].per);
+	}
+	for (size_t i = 0; i < request->nr_linked; i++)
+		sums_link(&plot->sums, request->linked[i]);
+	for (size_t i = 0; i < marks->count; i++) {
+		if (marks->list[i].end_ns > marks->list[i].start_ns)
+			sums_link(&plot->sums, (struct stretch){ marks->list[i].start_ns,
+								 marks->list[i].end_ns });
+	}
+	return sums_plan(&plot->sums, request->max_values / SUMS_DIVISOR);
+}
+
 /* The coarse lines are planned first, and leave to the fine ones the room that they do not need. */
-static void plan_envelopes(struct plot *plot, const struct plot_request *request)
+static void plan_envelopes(struct plot *plot, const struct plot_request *request, size_t values)
 {
 	const uint64_t interval_ns = summary_interval_ns(plot->summary);
 	const uint64_t grain_ns = choose_grain_ns(summary_span_ns(plot->summary), interval_ns);
 	size_t lines = plot->envelopes[RESOLUTION_FINE].nr_curves +
 		       plot->envelopes[RESOLUTION_COARSE].nr_curves;
-	size_t values = request->max_values;
 	uint64_t longest_ns = 0;
 
 	for (int resolution = RESOLUTIONS - 1; resolution >= 0; resolution--) {
@@ -147,12 +172,15 @@ static int fill_envelopes(struct plot *plot)
 	const struct envelope *fine = &plot->envelopes[RESOLUTION_FINE];
 	const uint64_t grain_ns =
 		(fine->nr_curves ? fine : &plot->envelopes[RESOLUTION_COARSE])->grain_ns;
-	struct window_sink gap_sink = { 0 };
+	struct window_sink others[MAX_OTHER_SINKS];
+	size_t count = 0;
 
 	if (summary_has_gaps(plot->summary))
-		gap_sink = shown_gaps_sink(&plot->gaps, &plot->summary->capture->description,
-					   grain_ns);
-	if (envelopes_fill(plot->envelopes, RESOLUTIONS, gap_sink))
+		others[count++] = shown_gaps_sink(&plot->gaps, &plot->summary->capture->description,
+						  grain_ns);
+	if (plot->sums.nr_rows)
+		others[count++] = sums_sink(&plot->sums);
+	if (envelopes_fill(plot->envelopes, RESOLUTIONS, others, count))
 		return -1;
 	shown_gaps_finish(&plot->gaps);
 	return 0;
@@ -160,24 +188,33 @@ static int fill_envelopes(struct plot *plot)
 
 int plot_read(struct plot *plot, const struct summary *summary, const struct plot_request *request)
 {
+	size_t taken;
+
 	*plot = (struct plot){ .summary = summary };
 	for (int resolution = 0; resolution < RESOLUTIONS; resolution++)
 		envelope_init(&plot->envelopes[resolution], summary);
-	if (summary_span_ns(summary))
-		add_metrics(plot);
-	plan_envelopes(plot, request);
-	if (plot->nr_charts && fill_envelopes(plot))
+	sums_init(&plot->sums, summary);
+	if (request->max_mark_bytes &&
+	    shown_marks_read(&plot->marks, summary, request->max_mark_bytes))
 		return -1;
-	return request->max_mark_bytes ?
-		       shown_marks_read(&plot->marks, summary, request->max_mark_bytes) :
-		       0;
+	/* The occurrences of a region make no one stretch of time to draw. */
+	if (summary_span_ns(summary) && !summary->region)
+		add_metrics(plot);
+	taken = plan_sums(plot, request);
+	plan_envelopes(plot, request, request->max_values - MIN(taken, request->max_values));
+	return plot->nr_charts ? fill_envelopes(plot) : 0;
 }
 
 void plot_free(struct plot *plot)
 {
 	for (int resolution = 0; resolution < RESOLUTIONS; resolution++)
 		envelope_free(&plot->envelopes[resolution]);
+	for (size_t i = 0; i < plot->nr_charts; i++) {
+		for (size_t j = 0; j < plot->charts[i].nr_lines; j++)
+			free(plot->charts[i].lines[j].formula.steps);
+	}
 	free(plot->charts);
+	sums_free(&plot->sums);
 	shown_gaps_free(&plot->gaps);
 	shown_marks_free(&plot->marks);
 }

@@ -7,15 +7,21 @@
 #include "report/plot/gaps.h"
 #include "report/plot/marks.h"
 #include "report/plot/subjects.h"
+#include "report/plot/sums.h"
 
 /* A reader cannot tell more lines apart, least of all in grey. */
 #define MAX_LINES 4
 
-/* @curve is its number in the chart's envelope. @mean is over the whole span. */
+/*
+ * @curve:   its number in the chart's envelope
+ * @mean:    over the whole span
+ * @formula: gives it from the plot's sums, if that is zoomable
+ */
 struct line {
 	const char *name;
 	size_t curve;
 	double mean;
+	struct expr formula;
 };
 
 /* @title is NULL where only the unit brings the lines together. */
@@ -32,6 +38,8 @@ struct chart {
  * @step_ns:    that of --every, or 0
  * @least_ns:   without it, the shortest step that is wanted
  * @max_values: for all lines together, and @max_line_values for each; see envelope_request
+ * @zoomable:   the lines get several levels, and the plot its sums
+ * @linked:     stretches that should have exact sums, as the regions do
  */
 struct plot_request {
 	uint64_t step_ns;
@@ -40,6 +48,8 @@ struct plot_request {
 	size_t max_line_values;
 	size_t max_mark_bytes;
 	bool zoomable;
+	size_t nr_linked;
+	const struct stretch *linked;
 };
 
 struct plot {
@@ -47,6 +57,7 @@ struct plot {
 	struct envelope envelopes[RESOLUTIONS];
 	size_t nr_charts;
 	struct chart *charts;
+	struct sums sums;
 	struct shown_gaps gaps;
 	struct shown_marks marks;
 };

@@ -10,7 +10,7 @@ const MOST_SHARE = 105;
 const PARTIAL_GAP_SHARE = 0.15;
 const HATCH_PIXELS = 6;
 
-/** @typedef {{view: View, ticks: number[], janks: Span[], extremes: boolean}} Scene */
+/** @typedef {{view: View, ticks: number[], late: Span[], extremes: boolean}} Scene */
 
 /** @type {(name: string) => string} */
 const colour = name => getComputedStyle(document.documentElement).getPropertyValue(`--${name}`).trim();
@@ -51,27 +51,34 @@ class Chart {
 		this.readings = model.lines.map(() => el('b'));
 		this.canvas = el('div.graph');
 		this.scale = el('div');
-		this.track = el('div.track', this.canvas, this.scale);
-		this.element = el('div.row.chart', el('div.label', el('h3', model.title,
+		/* To a screen reader it is a slider, whose position is the cursor's and whose text is the legend. */
+		this.track = withAttributes(el('div.track', this.canvas, this.scale),
+			{ tabindex: '0', role: 'slider', 'aria-label': model.title || model.unit });
+		this.element = el('div.row.chart', el('div.label', el('h3', named(model.title),
 			needsUnit(model) && el('small.faint', ` ${model.unit}`)),
 			model.lines.map((line, i) => el('div.key',
 				withAttributes(el('i'), { style: `background: var(--line-${i})` }),
-				withAttributes(el('span.faint', line.name), { title: line.name }), this.readings[i]))), this.track);
+				el('span.faint', named(line.name)), this.readings[i]))), this.track);
 		/** @type {Dygraph | null} */
 		this.graph = null;
-		this.read(null);
 	}
 
 	/**
-	 * The legend gives the values at @time, or else the means.
-	 * @param {number | null} time
+	 * The legend gives the values at the cursor, or else the means of the stretch.
+	 * @param {{time: number | null, stretch: Span, heading: string}} place
 	 * @returns {void}
 	 */
-	read(time) {
-		this.model.lines.forEach((line, i) => {
-			this.readings[i].textContent = quantity(time === null ? line.mean : line.bandAt(time)?.[1],
-				this.model.unit).replace(WORDY_UNIT, '');
+	read({ time, stretch, heading }) {
+		const texts = this.model.lines.map((line, i) => {
+			const { value, isExact } = time === null ? line.meanOver(stretch) :
+				{ value: line.bandAt(time)?.[1], isExact: true };
+			const text = (isExact ? '' : '≈ ') + quantity(value, this.model.unit);
+
+			this.readings[i].textContent = text.replace(WORDY_UNIT, '');
+			return `${line.name} ${text}`;
 		});
+
+		this.track.setAttribute('aria-valuetext', `${heading}: ${texts.join(', ')}`);
 	}
 
 	/**
@@ -79,8 +86,8 @@ class Chart {
 	 * @returns {{times: number[], bands: ([number, number, number] | null)[][]}}
 	 */
 	sample({ view, extremes }) {
-		const lines = this.model.lines, most = this.track.clientWidth;
-		const times = [...new Set(lines.flatMap(line => line.fitTo(view, most)))].sort((a, b) => a - b);
+		const lines = this.model.lines;
+		const times = [...new Set(lines.flatMap(line => line.edgesIn(view)))].sort((a, b) => a - b);
 
 		return { times, bands: times.map(time => lines.map(line => {
 			const band = line.bandAt(time);
@@ -168,7 +175,7 @@ class Chart {
 		context.fillStyle = colour('well');
 		for (const tick of scene.ticks)
 			context.fillRect(Math.round(graph.toDomXCoord(tick)), 0, 1, area.h);
-		shade(scene.janks, `${colour('bad')}1c`);
+		shade(scene.late, `${colour('bad')}1c`);
 		shade(gaps, hatching(context), PARTIAL_GAP_SHARE);
 		shade(gaps.filter(gap => lines.every(line => line.gaps.some(own => overlaps(own, gap)))),
 			hatching(context));

@@ -79,7 +79,10 @@ function place(box, span, whole) {
 	return box;
 }
 
+/** @type {any} */
+let parsedData;
+
 /** @returns {any} */
 function pageData() {
-	return JSON.parse(document.getElementById('data')?.textContent ?? '');
+	return parsedData ??= JSON.parse(document.getElementById('data')?.textContent ?? '');
 }

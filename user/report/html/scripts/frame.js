@@ -29,7 +29,7 @@ function themeSwitch() {
  * @returns {HTMLElement}
  */
 function section(title, ...children) {
-	return withAttributes(el('section', el('h2', title), children), { id: title.toLowerCase() });
+	return withAttributes(el('section', el('h2', title), children), { id: title.toLowerCase().replaceAll(' ', '-') });
 }
 
 /** @type {(summary: string, content: Child) => HTMLElement} */
@@ -61,7 +61,8 @@ function damageNotice(capture) {
  */
 function showPage(head, sections) {
 	const links = sections.map(each =>
-		each && withAttributes(el('a', each.querySelector('h2')?.textContent), { href: `#${each.id}` }));
+		each && withAttributes(el('a', each.querySelector('h2')?.textContent),
+			{ href: `#${each.id}`, 'data-section': each.id }));
 
 	document.title = `${head.emulated ? 'EMULATED: ' : ''}${head.title} – soctap`;
 	append(document.body, [

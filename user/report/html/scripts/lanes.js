@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-// The rows above the charts: janks, findings, regions, marks and gaps.
+// The rows above the charts: late frames, findings, regions, marks and gaps.
 'use strict';
 
 const LANE_ROWS = 3;

@@ -2,59 +2,54 @@
 // The page of soctap report.
 'use strict';
 
-const OPEN_JANKS = 10;
 const NEARLY_ALL_PCT = 99;
 
 /**
  * @param {ReportData} data
- * @returns {LaneModel[]}
+ * @param {Finding[]} findings
+ * @param {TimeBase} base
+ * @returns {Timeline}
  */
-function diagnosisLanes({ janks, findings }) {
-	return [
-		{ name: 'janks', items: janks.list.map(jank => ({
-			...jank, kind: 'jank', text: `${quantity(jank.frame_time_ms, 'ms')}, ${jank.cause}`,
-			detail: `${jank.big ? 'Big jank' : 'Jank'} of ${quantity(jank.frame_time_ms, 'ms')}: ${jank.cause}`,
-		})) },
-		{ name: 'findings', items: findings.filter(finding => !finding.parent && finding.id !== 'janks')
-			.flatMap(finding => finding.when.map(span =>
-				({ ...span, kind: 'found', text: finding.id, detail: finding.title }))) },
-	];
+function timelineOf(data, findings, base) {
+	const lateLanes = LATE_KINDS.map(kind => lateLane(kind, data[kind], findings));
+	/* A pause may be a still screen, so it is not shown as late. */
+	const late = lateLanes.filter(lane => lane.name !== 'pauses').flatMap(lane => lane.items);
+	const found = findings.filter(finding => !finding.parent && !lateKindOf(finding.id)).flatMap(finding =>
+		finding.when.map(span => ({ ...span, kind: 'found', text: finding.id, detail: finding.title })));
+	const frames = data.frames.list ? new FrameLane(data.frames, late) : null;
+	const charts = data.plot.charts.map(chart => ({ ...chart, title: chart.title ?? '',
+		lines: chart.lines.map(line => frames && ['fps', 'frame_time'].includes(line.name) ?
+			new FrameLine(line, chart, data, frames) : new Line(line, chart, data)) }));
+
+	return new Timeline(base, charts, [...lateLanes, { name: 'findings', items: found }, ...captureLanes(data)], late,
+		frames);
 }
 
 /**
  * @param {ReportData} data
+ * @param {boolean} hasWindows
  * @returns {HTMLElement}
  */
-function metricsSection({ metrics, glossary, window_s }) {
-	return section('Metrics', table(
-		[{ title: 'Metric' }, ...numberColumns('Overall', 'p95', 'Peak'), { title: 'Meaning', kind: 'wide' }],
-		metricRows(glossary, Object.keys(metrics), name => {
-			const { value, p95, peak, unit, why, counted_pct } = metrics[name];
-			const share = value !== null && counted_pct < NEARLY_ALL_PCT && el('div.bad', `${counted_pct} % counted`);
+function metricsSection({ metrics, glossary, window_s }, hasWindows) {
+	const names = Object.keys(metrics), lacking = names.filter(name => metrics[name].value === null);
+	/** @type {(some: string[]) => HTMLElement} */
+	const tableOf = some => table(
+		[{ title: 'Metric' }, ...numberColumns(...hasWindows ? ['Overall', 'p95', 'Peak'] : ['Value']),
+			{ title: 'Meaning', kind: 'wide' }],
+		metricRows(glossary, some, name => {
+			const { value, p95, peak, unit, why, counted_pct, is_total } = metrics[name];
 
-			return [[el('b', quantity(value, unit)), share], quantity(p95, unit), quantity(peak, unit),
-				explanation(glossary[name], why)];
-		})), el('p.caption', `p95 and the peak are of windows of ${duration(window_s)}.`));
-}
+			return [[el('b', quantity(value, unit)), is_total && unit !== 'frames' && el('span.faint', ' in all'),
+				value !== null && counted_pct < NEARLY_ALL_PCT && el('div.bad', `${counted_pct} % counted`)],
+			...hasWindows ? [quantity(p95, unit), quantity(peak, unit)] : [], explanation(glossary[name], why)];
+		}));
 
-/**
- * @param {Listing<Jank>} janks the longest first
- * @param {TimeBase} base
- * @returns {HTMLElement | false}
- */
-function janksSection(janks, base) {
-	/** @type {Column[]} */
-	const columns = [{ title: 'When' }, ...numberColumns('Frame time', 'GPU busy'), { title: 'Cause' },
-		{ title: 'Rules that held', kind: 'wide' }];
-	const rows = janks.list.map(jank => [timeLink('a', jank, base.describe(jank)),
-		el(jank.big ? 'span.bad' : 'span', quantity(jank.frame_time_ms, 'ms')),
-		quantity(jank.gpu_util, 'percent'), el('code', jank.cause), el('span.faint', jank.rules.join(', '))]);
-
-	return rows.length > 0 && section('Janks', table(columns, rows.slice(0, OPEN_JANKS)),
-		el('p.caption', 'The longest come first, and big janks are red. ',
-			janks.left_out > 0 && `The ${IN_FULL.format(janks.left_out)} shortest had no room on this page.`),
-		rows.length > OPEN_JANKS &&
-			folded(counted(rows.length - OPEN_JANKS, 'shorter jank'), table(columns, rows.slice(OPEN_JANKS))));
+	if (lacking.length === names.length)
+		return section('Metrics', tableOf(names));
+	return section('Metrics', tableOf(names.filter(name => !lacking.includes(name))),
+		el('p.caption', hasWindows ? `p95 and the peak are of windows of ${duration(window_s)}.` :
+			'There is only one total for the whole time, so there is no timeline, and no peak.'),
+		lacking.length > 0 && folded(`${counted(lacking.length, 'metric')} with no value`, tableOf(lacking)));
 }
 
 /**
@@ -95,7 +90,7 @@ function captureSection({ capture, counters }) {
 	el('p.caption', facts.filter(Boolean).join(' · ')),
 	folded(counted(counters.list.length + counters.left_out, 'raw counter'), table(
 		[{ title: 'Counter' }, ...numberColumns('Total'), { title: 'By core or slice', kind: 'wide' }],
-		counters.list.map(({ name, counts, counted_s }) => [el('code', name),
+		counters.list.map(({ name, counts, counted_s }) => [el('code', named(name)),
 			counted_s ? IN_FULL.format(counts.reduce((a, b) => a + b, 0)) : NO_VALUE,
 			counted_s > 0 && counts.length > 1 && counts.map(count => IN_FULL.format(count)).join(' · ')]))));
 }
@@ -106,10 +101,14 @@ function captureSection({ capture, counters }) {
  */
 function showReport(data) {
 	const { capture, plot, launches } = data, base = new TimeBase(plot, data.clock);
-	const charts = plot.charts.map(chart => ({ ...chart, title: chart.title ?? '',
-		lines: chart.lines.map(line => new Line(line, chart, data)) }));
-	const timeline = new Timeline(base, charts, [...diagnosisLanes(data), ...captureLanes(data)],
-		data.janks.list);
+	const findings = data.findings.map(finding => ({ ...finding, when: unpackStretches(finding.when) }));
+	/* The clocks and sensors of a recording may have a series, though its counters have none. */
+	const hasSeries = capture.sources.some(source => source.samples > 1);
+	const timeline = hasSeries ? timelineOf(data, findings, base) : null;
+	const opening = timeline ?
+		[findingsSection(data, findings, base), budgetsSection(data.budgets), framesSection(data),
+			timelineSection(timeline, [plot]), metricsSection(data, true)] :
+		[metricsSection(data, false), budgetsSection(data.budgets), findingsSection(data, findings, null)];
 	const file = capture.file === '-' ? 'Standard input' : capture.file;
 
 	showPage({
@@ -119,9 +118,9 @@ function showReport(data) {
 			 `the median of ${IN_FULL.format(launches.count)} launches`] : []],
 		emulated: capture.emulated,
 		notices: [damageNotice(capture)],
-	}, [findingsSection(data, base), budgetsSection(data.budgets), timelineSection(timeline, [plot]),
-		metricsSection(data), janksSection(data.janks, base), regionsSection(data), captureSection(data)]);
-	if (charts.length)
+	}, [...opening, ...LATE_KINDS.map(kind => lateSection(kind, data[kind], base)),
+		regionsSection(data), captureSection(data)]);
+	if (timeline?.charts.length)
 		timeline.start();
 }
 

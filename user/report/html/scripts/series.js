@@ -2,18 +2,8 @@
 // A metric over time, at whichever of its levels suits the zoom.
 'use strict';
 
-/**
- * Each value is the top three bytes of a float, in base64.
- * @param {string} packed
- * @returns {Float32Array}
- */
-function unpack(packed) {
-	const bytes = atob(packed);
-
-	return new Float32Array(Uint32Array.from({ length: bytes.length / 3 }, (_, i) =>
-		bytes.charCodeAt(3 * i) << 24 | bytes.charCodeAt(3 * i + 1) << 16 |
-		bytes.charCodeAt(3 * i + 2) << 8).buffer);
-}
+/* A line whose rows miss its overall value by more than this share does not add up over time. */
+const SUMS_TOLERANCE = 0.005;
 
 /**
  * @param {Capture} capture
@@ -41,22 +31,51 @@ class Line {
 		this.steps = chart.steps_s;
 		this.grain = chart.grain_s;
 		this.gaps = gapsOf(capture, plot, source => packed.sources.includes(source));
-		this.lows = unpack(packed.lows);
-		this.highs = unpack(packed.highs);
-		this.means = packed.means.map(unpack);
+		this.lows = unpackValues(packed.lows);
+		this.highs = unpackValues(packed.highs);
+		this.means = packed.means.map(unpackValues);
 		this.level = 0;
+		this.sums = Sums.of(plot);
+		this.formula = packed.formula;
+		/* That of the busiest core does not, since each row may have another busiest. */
+		this.addsUp = Math.abs(this.sums.evaluate(this.formula, this.sums.rowsOf(plot)) - Number(this.mean)) <=
+			SUMS_TOLERANCE * Math.abs(Number(this.mean));
 	}
 
 	/**
-	 * Takes the finest level that has at most @most steps in @view, and gives their edges.
+	 * @param {Span} span
+	 * @returns {{value: number | null, isExact: boolean}}
+	 */
+	meanOver(span) {
+		const rows = this.sums.rowsOf(span);
+
+		if (!rows.first && rows.end === this.sums.edges.length - 1)
+			return { value: this.mean, isExact: true };
+		/* The tool withholds a value whose evidence is too weak, and the sums must not bring it back. */
+		const isKnown = this.means[0].subarray(this.stepAt(rows.start_s, 0), this.stepAt(rows.end_s - 1e-7, 0) + 1)
+			.some(mean => !Number.isNaN(mean));
+		const value = isKnown ? this.sums.evaluate(this.formula, rows) : NaN;
+
+		return { value, isExact: this.addsUp || Number.isNaN(value) };
+	}
+
+	/**
+	 * Takes the finest level that has at most @most steps in @view.
 	 * @param {Span} view
 	 * @param {number} most
-	 * @returns {number[]}
+	 * @returns {void}
 	 */
 	fitTo(view, most) {
 		const fitting = this.steps.findIndex(step => lengthOf(view) / step <= most);
 
 		this.level = fitting < 0 ? this.steps.length - 1 : fitting;
+	}
+
+	/**
+	 * @param {Span} view
+	 * @returns {number[]} the edges of the steps in it
+	 */
+	edgesIn(view) {
 		const first = this.stepAt(view.start_s), end = this.stepAt(view.end_s) + 1;
 
 		return Array.from({ length: end - first + 1 }, (_, i) => first + i < this.means[this.level].length ?
@@ -66,11 +85,12 @@ class Line {
 	/**
 	 * The last step takes what is left of the span.
 	 * @param {number} time
+	 * @param {number} level
 	 * @returns {number}
 	 */
-	stepAt(time) {
-		return clamp(Math.floor((time - this.whole.start_s) / this.steps[this.level] + 1e-6),
-			0, this.means[this.level].length - 1);
+	stepAt(time, level = this.level) {
+		return clamp(Math.floor((time - this.whole.start_s) / this.steps[level] + 1e-6),
+			0, this.means[level].length - 1);
 	}
 
 	/**

@@ -6,14 +6,15 @@
 const numberColumns = (...titles) => titles.map(title => ({ title, kind: 'number' }));
 
 /**
+ * On a narrow screen a row wraps, and each cell then shows its column's title.
  * @param {Column[]} columns
  * @param {(Child[] | string)[]} rows a string is a heading
  * @returns {HTMLElement}
  */
 function table(columns, rows) {
 	/** @type {(tag: string, index: number, content: Child) => HTMLElement} */
-	const cell = (tag, index, content) =>
-		el(columns[index].kind ? `${tag}.${columns[index].kind}` : tag, content);
+	const cell = (tag, index, content) => withAttributes(
+		el(columns[index].kind ? `${tag}.${columns[index].kind}` : tag, content), { 'data-title': columns[index].title });
 
 	return el('div.card.table', el('table',
 		el('thead', el('tr', columns.map((column, index) => cell('th', index, column.title)))),
@@ -34,7 +35,7 @@ function metricRows(glossary, names, cellsOf) {
 
 	return sorted.flatMap((name, index) => {
 		const subject = glossary[name].subject;
-		const row = [el('code', name), ...cellsOf(name)];
+		const row = [el('code', named(name)), ...cellsOf(name)];
 
 		return index && glossary[sorted[index - 1]].subject === subject ? [row] : [subject, row];
 	});
@@ -46,12 +47,7 @@ function metricRows(glossary, names, cellsOf) {
  * @returns {Child}
  */
 function explanation(term, why) {
-	const meaning = term.meaning ?? 'A counter of the GPU.';
-
-	return [term.formula ?
-		el('details', el('summary', meaning), el('p', el('code', term.formula)),
-			term.perfdog && el('p', `PerfDog calls it ${term.perfdog}.`)) :
-		el('span.faint', meaning),
+	return [term.formula ? el('details', el('summary', term.meaning), formulaOf(term)) : el('span.faint', term.meaning),
 	why && el('div', `No value: ${why}.`)];
 }
 
@@ -63,7 +59,7 @@ function budgetsSection(budgets) {
 	return budgets.length > 0 && section('Budgets', table(
 		[{ title: 'Budget' }, { title: 'Verdict' }, { title: 'Values', kind: 'wide' }],
 		budgets.map(budget => [
-			el('code', budget.budget),
+			el('code', withNames(budget.budget)),
 			budget.holds ? el('span.good', 'holds') :
 				el('span.bad', budget.holds === null ? `not judged: ${budget.why}` : 'broken'),
 			Object.entries(budget.values)

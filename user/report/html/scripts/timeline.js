@@ -12,27 +12,34 @@ class Timeline {
 	 * @param {TimeBase} base
 	 * @param {ChartModel[]} charts
 	 * @param {LaneModel[]} lanes
-	 * @param {Span[]} janks
+	 * @param {Span[]} late the frames to shade
+	 * @param {FrameLane | null} frames
 	 */
-	constructor(base, charts, lanes, janks) {
+	constructor(base, charts, lanes, late, frames = null) {
 		this.base = base;
-		this.janks = janks;
+		this.late = late;
+		this.frames = frames;
 		this.view = new View(base.whole, () => this.draw());
+		this.address = new Address(this);
+		/** @type {number | null} the mouse's place over the charts, as a share of their width */
+		this.pointer = null;
+		/** @type {number | null} the time at which a key or a tap has left the cursor */
+		this.pinned = null;
 		this.charts = charts.map(model => new Chart(model));
-		this.lanes = lanes.filter(lane => lane.items.length).map(model => new Lane(model));
+		this.lanes = [...frames ? [frames] : [], ...lanes.filter(lane => lane.items.length).map(model => new Lane(model))];
 		/** @type {Set<Chart>} */
 		this.stale = new Set();
 		this.range = el('output');
-		this.moment = el('div.label');
+		this.heading = el('span');
+		this.unpin = button('×', 'Back to the means (Esc)', () => this.pin(null));
 		this.ruler = el('div.track.ruler');
 		this.extremes = Object.assign(document.createElement('input'), { type: 'checkbox', checked: true });
 		this.cursor = el('div.cursor');
 		this.focus = el('div.focus');
 		this.dragged = withAttributes(el('div.dragged'), { hidden: '' });
 		this.caption = el('p.caption');
-		this.card = el('div.card',
-			el('div.head', this.tools(), el('div.row.time', this.moment, this.ruler),
-				this.lanes.map(lane => lane.element)),
+		this.head = el('div.head', this.tools(), el('div.row.time', el('div.label', this.heading, this.unpin), this.ruler));
+		this.card = el('div.card.timeline', el('div.top', this.head, el('div.lanes', this.lanes.map(lane => lane.element))),
 			el('div.charts', this.charts.map((chart, i) => [
 				chart.model.subject !== charts[i - 1]?.subject && el('div.subject', chart.model.subject),
 				chart.element]), el('div.overlay', this.focus, this.dragged, this.cursor)));
@@ -41,15 +48,17 @@ class Timeline {
 	/** @returns {HTMLElement} */
 	tools() {
 		const view = this.view;
+		/** @type {(text: string, title: string, change: () => void) => HTMLElement} */
+		const tool = (text, title, change) => button(text, title, () => this.act(change));
 
 		return el('div.tools', this.range,
-			button('+', 'Zoom in (W)', () => view.scale(1 / 2)),
-			button('−', 'Zoom out (S)', () => view.scale(2)),
-			button('‹', 'Earlier (A)', () => view.pan(-PAN_SHARE)),
-			button('›', 'Later (D)', () => view.pan(PAN_SHARE)),
-			button('All', 'Show all', () => view.reset()),
+			tool('+', 'Zoom in (W)', () => this.zoom(1 / 2)),
+			tool('−', 'Zoom out (S)', () => this.zoom(2)),
+			tool('‹', 'Earlier (A)', () => view.pan(-PAN_SHARE)),
+			tool('›', 'Later (D)', () => view.pan(PAN_SHARE)),
+			tool('All', 'Show all', () => view.reset()),
 			el('label', this.extremes, ' Lows and highs'),
-			el('span.faint', 'Drag to zoom · Shift and drag to pan · double-click for all'));
+			el('span.faint', 'Drag to zoom · Shift and drag to pan · double-click for all · ← → read values'));
 	}
 
 	/**
@@ -59,36 +68,33 @@ class Timeline {
 	start() {
 		const draw = () => this.draw();
 
-		followPointer(this);
-		followWheel(this);
-		followKeys(this.view);
-		this.extremes.addEventListener('change', draw);
+		for (const follow of [followDrags, followHover, followWheel, followViewKeys, followCursorKeys])
+			follow(this);
+		this.extremes.addEventListener('change', () => this.act(draw));
 		addEventListener(THEME_CHANGED, draw);
 		addEventListener('resize', draw);
 		addEventListener('scroll', () => this.drawCharts(NEAR_PIXELS));
 		addEventListener('beforeprint', () => this.drawCharts(Infinity));
-		addEventListener('hashchange', () => this.followAddress());
-		/* A link to the address that the page has already changes nothing by itself. */
-		addEventListener('click', event => {
-			if (event.target instanceof Element && event.target.closest('a')?.hash === location.hash)
-				this.followAddress();
-		});
-		this.read(null);
-		this.draw();
-		this.followAddress();
+		this.address.start();
 	}
 
-	/** @returns {void} */
-	followAddress() {
-		const [, start_s, end_s] = (/^#t=(.+),(.+)$/.exec(location.hash) ?? []).map(Number);
+	/**
+	 * Makes a change that Back undoes.
+	 * @param {() => void} change
+	 * @returns {void}
+	 */
+	act(change) {
+		change();
+		this.address.record(true);
+	}
 
-		if (!location.hash)
-			this.view.reset();
-		if (!(start_s <= end_s))
-			return;
-		if (Math.abs(this.card.querySelector('.head')?.getBoundingClientRect().top ?? 0) > 1)
-			this.card.scrollIntoView();
-		this.view.focusOn({ start_s, end_s });
+	/**
+	 * The cursor keeps its place, if there is one.
+	 * @param {number} factor of the view's length
+	 * @returns {void}
+	 */
+	zoom(factor) {
+		this.view.scale(factor, this.cursorTime() ?? undefined);
 	}
 
 	/**
@@ -101,18 +107,65 @@ class Timeline {
 		return (event.clientX - box.left) / box.width;
 	}
 
+	/** @returns {number | null} */
+	cursorTime() {
+		return this.pointer === null ? this.pinned : this.view.timeAt(this.pointer);
+	}
+
 	/**
+	 * @param {number | null} share
+	 * @returns {void}
+	 */
+	point(share) {
+		if (share === this.pointer)
+			return;
+		this.pointer = share;
+		this.read();
+	}
+
+	/**
+	 * The view follows a cursor that leaves it.
 	 * @param {number | null} time
 	 * @returns {void}
 	 */
-	read(time) {
-		const decimals = decimalsFor(lengthOf(this.view) / this.ruler.clientWidth);
+	pin(time) {
+		const { view } = this;
 
-		this.moment.textContent = time === null ? 'legends give the overall means' :
-			`values at ${this.base.convert(time).toFixed(decimals)} s`;
+		this.pointer = null;
+		this.pinned = time === null ? null : clamp(time, view.whole.start_s, view.whole.end_s - 1e-6);
+		if (this.pinned !== null && !view.has(this.pinned))
+			view.pan((this.pinned - middleOf(view)) / lengthOf(view));
+		this.read();
+		this.address.recordSoon(false);
+	}
+
+	/**
+	 * The means are of whole rows of the sums, so the heading names the stretch that those cover.
+	 * @param {Span} stretch
+	 * @returns {string}
+	 */
+	describeMeans(stretch) {
+		const rows = [...Sums.ofPlots.values()].map(sums => sums.rowsOf(stretch)).filter(lengthOf);
+
+		return `means of ${this.base.describe({ start_s: Math.min(...rows.map(each => each.start_s)),
+			end_s: Math.max(...rows.map(each => each.end_s)) })}`;
+	}
+
+	/**
+	 * Brings the cursor and the legends up to date.
+	 * @returns {void}
+	 */
+	read() {
+		const { view } = this, time = this.cursorTime();
+		const stretch = view.focus && lengthOf(view.focus) && overlaps(view.focus, view) ? view.focus : view;
+		const heading = time === null ? this.describeMeans(stretch) :
+			`values at ${this.base.convert(time).toFixed(decimalsFor(lengthOf(view) / this.ruler.clientWidth))} s`;
+
+		this.heading.textContent = heading;
+		this.unpin.hidden = this.pinned === null;
 		this.cursor.hidden = time === null;
-		place(this.cursor, { start_s: time ?? 0, end_s: time ?? 0 }, this.view);
-		this.charts.forEach(chart => chart.read(time));
+		place(this.cursor, { start_s: time ?? 0, end_s: time ?? 0 }, view);
+		this.charts.forEach(chart => chart.read({ time, stretch, heading }));
 	}
 
 	/**
@@ -144,6 +197,12 @@ class Timeline {
 			this.ruler.lastElementChild?.remove();
 		place(this.focus, view.focus ?? view, view).hidden = !view.focus;
 		this.lanes.forEach(lane => lane.draw(view, base));
+		if (this.pinned !== null && !view.has(this.pinned))
+			this.pinned = null;
+		const width = this.ruler.clientWidth;
+
+		this.charts.forEach(chart => chart.model.lines.forEach(line => line.fitTo(view, width)));
+		this.read();
 		this.stale = new Set(this.charts);
 		this.drawCharts(NEAR_PIXELS);
 	}
@@ -153,8 +212,9 @@ class Timeline {
 	 * @returns {void}
 	 */
 	drawCharts(pixels) {
-		const scene = { view: this.view, ticks: this.ticks().map(tick => tick.time), janks: this.janks,
-			extremes: this.extremes.checked };
+		const marked = this.frames?.marked ?? [];
+		const scene = { view: this.view, late: this.late, extremes: this.extremes.checked,
+			ticks: marked.length ? marked.map(frame => frame.end_s) : this.ticks().map(tick => tick.time) };
 		const near = [...this.stale].filter(chart =>
 			Math.abs(chart.element.getBoundingClientRect().top - innerHeight / 2) < innerHeight / 2 + pixels);
 
@@ -175,7 +235,8 @@ class Timeline {
 		const each = lengths => [...new Set(lengths)].sort((a, b) => a - b).map(duration).join(' or ');
 
 		this.caption.textContent =
-			`Lines are the means of each ${each(lines.map(line => line.steps[line.level]))}. ` +
+			'Legends give the means of the marked stretch, or else of the view. Point, tap, or use the arrow keys ' +
+			`for the values at a moment. Lines are the means of each ${each(lines.map(line => line.steps[line.level]))}. ` +
 			`Bands span the lowest and highest ${each(lines.map(line => line.grain))} in that. ` +
 			'Hatched time was not counted, or not in detail. A line also breaks where a ratio has nothing to divide by.';
 	}

@@ -4,7 +4,7 @@
 interface Span { start_s: number; end_s: number }
 interface Value { value: number | null; unit: string; why?: string; }
 
-interface Figure extends Value { counted_pct: number; p95: number | null; peak: number | null }
+interface Figure extends Value { counted_pct: number; p95: number | null; peak: number | null; is_total: boolean }
 interface Listing<T> { list: T[]; left_out: number }
 
 interface Source {
@@ -19,9 +19,19 @@ interface Capture {
 	gpu: { name: string; cores: number; l2_slices: number; bus_bytes: number; driver: string } | null;
 }
 
+/** In postfix order: a number or null, the number of a term, or an operation. */
+type FormulaStep = number | null | [term: number] | string;
+
+/** A source has no counted times where the rows' lengths stand for them. */
+interface PackedSums {
+	lengths_ns: number[]; counted_s: (string | null)[];
+	terms: { source: number; is_total: boolean; values: string }[];
+}
+
 /** The lows and highs are of the first of the chart's steps, and there are means for each. */
 interface PackedLine {
 	name: string; mean: number | null; sources: number[]; lows: string; highs: string; means: string[];
+	formula: FormulaStep[];
 }
 
 interface PackedChart {
@@ -30,26 +40,36 @@ interface PackedChart {
 }
 
 interface Plot extends Span {
-	charts: PackedChart[];
+	charts: PackedChart[]; sums: PackedSums;
 	gaps: Record<string, [start_s: number, end_s: number, source: number, total: boolean][]>;
 	marks: [start_s: number, end_s: number, kind: string, text: string][];
 	gaps_left_out: number; marks_left_out: number; marks_lost: number;
 }
 
 interface Term {
-	subject: string; rank: number; meaning: string | null; formula: string | null; perfdog: string | null;
+	subject: string; rank: number; meaning: string; formula: string | null; perfdog: string | null;
+}
+
+/** That of a metric, which is a Term, or of a rule. */
+interface Meaning {
+	meaning?: string; formula?: string | null; perfdog?: string | null; title?: string; advice?: string[];
 }
 
 interface Advice { id: string; title: string; evidence: string; advice: string[] }
 
-interface Finding extends Advice {
+interface Finding<When = Span[]> extends Advice {
 	rule: string; parent: string | null; confirmed: boolean; held_s: number; held_pct: number;
-	occurrences: number; when: Span[];
+	occurrences: number; when: When;
 }
 
-interface Jank extends Span {
-	frame_time_ms: number; big: boolean; cause: string; gpu_util: number | null; rules: string[];
+interface LateFrame extends Span {
+	frame_time_ms: number; big: boolean; cause: string | null; cpu_cause: string | null; gpu_util: number | null;
+	late_ms: number | null; rules: string[];
 }
+
+/** Its span is that of its longest frame. */
+interface FrameBar extends Span { length_s: number; width_s: number; count: number; late: number }
+interface Frames { list: string; left_out: number; bars: FrameBar[] }
 
 interface Budget { budget: string; holds: boolean | null; why?: string; values: Record<string, Value> }
 
@@ -63,7 +83,9 @@ interface Clock { name: string; times_s: number[] }
 
 interface ReportData {
 	capture: Capture; plot: Plot; clock: Clock; window_s: number; budgets: Budget[];
-	findings: Finding[]; not_judged: { id: string; why: string }[]; janks: Listing<Jank>;
+	findings: Finding<string>[]; any_judged: boolean; not_judged: { id: string; why: string }[];
+	rules: Record<string, Meaning>; frames: Frames;
+	janks: Listing<LateFrame>; hitches: Listing<LateFrame>; pauses: Listing<LateFrame>;
 	metrics: Record<string, Figure>; glossary: Record<string, Term>;
 	regions: Region[]; regions_left_out: number;
 	counters: Listing<{ name: string; counted_s: number; counts: number[] }>;
@@ -89,10 +111,12 @@ interface ComparedRow {
 	measured: number | null; error_pct: number | null; why?: string;
 }
 
+interface CostlyLine { file: string; line: number; pct: number; text: string }
+
 interface ComparisonData {
 	kernel: string | null; emulated: boolean; bottleneck: string | null; notes: string[] | null;
 	checked_against: string; timed_launches: number; findings: Advice[];
-	rows: Record<string, ComparedRow>;
+	rows: Record<string, ComparedRow>; lines: CostlyLine[] | null; glossary: Record<string, Term>;
 	gpu: { name: string; profile: string; cores: number; mhz: number; mhz_known: boolean };
 	regions: { found: number; counted: number; launches: number; baseline: boolean } | null;
 }
@@ -101,6 +125,8 @@ interface ComparisonData {
 
 type Child = Node | string | null | false | undefined | Child[];
 interface Column { title: string; kind?: 'number' | 'wide' }
+/** The rows of the sums from the first up to the end, and their time. */
+interface Rows extends Span { first: number; end: number }
 interface Gap extends Span { why: string; source: string; total: boolean }
 interface ChartModel { subject: string; title: string; unit: string; lines: Line[] }
 /** The class of its box is its kind. */

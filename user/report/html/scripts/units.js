@@ -12,10 +12,33 @@ const NO_VALUE = '–';
 const clamp = (value, least, most) => Math.min(Math.max(value, least), most);
 /** @type {(span: Span) => number} */
 const lengthOf = span => span.end_s - span.start_s;
+/** @type {(span: Span) => number} */
+const middleOf = span => (span.start_s + span.end_s) / 2;
 /** @type {(a: Span, b: Span) => boolean} */
 const overlaps = (a, b) => a.end_s >= b.start_s && a.start_s <= b.end_s;
 /** @type {(count: number, noun: string) => string} */
 const counted = (count, noun) => `${IN_FULL.format(count)} ${noun}${count === 1 ? '' : 's'}`;
+
+/**
+ * How many of @items pass @test, where all that do come first.
+ * @template T
+ * @param {T[]} items
+ * @param {(item: T) => boolean} test
+ * @returns {number}
+ */
+function countWhile(items, test) {
+	let least = 0, most = items.length;
+
+	while (least < most) {
+		const middle = Math.floor((least + most) / 2);
+
+		if (test(items[middle]))
+			least = middle + 1;
+		else
+			most = middle;
+	}
+	return least;
+}
 
 /**
  * @param {number | null | undefined} value
@@ -26,8 +49,8 @@ const counted = (count, noun) => `${IN_FULL.format(count)} ${noun}${count === 1 
 function quantity(value, unit, digits = THREE_DIGITS) {
 	if (value === null || value === undefined || Number.isNaN(value))
 		return NO_VALUE;
-	const symbol = { percent: '%', ratio: '', bytes: 'B' }[unit] ?? unit;
-	const takesPrefix = /^(B|Hz)/.test(symbol), isPlural = /^[a-z]{3,}s$/.test(symbol);
+	const symbol = { percent: '%', ratio: '', bytes: 'B', '1/s': '/s' }[unit] ?? unit;
+	const takesPrefix = /^(B|Hz|\/s)/.test(symbol), isPlural = /^[a-z]{3,}s$/.test(symbol);
 
 	if (unit === 'mW' && Math.abs(value) >= 999.5)
 		return quantity(value / 1000, 'W', digits);
@@ -104,9 +127,11 @@ class TimeBase {
 	 * @returns {string}
 	 */
 	describe(span) {
-		const decimals = lengthOf(span) ? decimalsFor(lengthOf(span) / 10) : 3;
+		const length = lengthOf(span);
+		/* A frame gets milliseconds, as does anything up to half a second. */
+		const decimals = length ? decimalsFor(length / (length < 0.05 ? 5 : 50)) : 3;
 		const [from, to] = [span.start_s, span.end_s].map(time => this.convert(time).toFixed(decimals));
 
-		return lengthOf(span) ? `${from} – ${to} s` : `${from} s`;
+		return length ? `${from} – ${to} s` : `${from} s`;
 	}
 }

@@ -18,26 +18,40 @@ class View {
 		this.onChange = onChange;
 		this.start_s = whole.start_s;
 		this.end_s = whole.end_s;
-		/** @type {Span | null} what a link pointed to */
+		/** @type {Span | null} what a link pointed to, until the view moves on */
 		this.focus = null;
 	}
 
 	/**
 	 * @param {number} start
 	 * @param {number} end
+	 * @param {Span | null} focus
 	 * @returns {void}
 	 */
-	show(start, end) {
+	show(start, end, focus = null) {
 		const length = Math.min(Math.max(end - start, SHORTEST_VIEW_S), lengthOf(this.whole));
 
 		this.start_s = clamp((start + end - length) / 2, this.whole.start_s, this.whole.end_s - length);
 		this.end_s = this.start_s + length;
+		this.focus = focus;
 		this.onChange();
+	}
+
+	/** @returns {boolean} */
+	isWhole() {
+		return lengthOf(this) > lengthOf(this.whole) - 1e-9;
+	}
+
+	/**
+	 * @param {number} time
+	 * @returns {boolean}
+	 */
+	has(time) {
+		return time >= this.start_s && time <= this.end_s;
 	}
 
 	/** @returns {void} */
 	reset() {
-		this.focus = null;
 		this.show(this.whole.start_s, this.whole.end_s);
 	}
 
@@ -49,8 +63,7 @@ class View {
 		/* A long one gets less, or the view would hardly change. */
 		const margin = Math.min(MARGIN * lengthOf(span) || INSTANT_MARGIN_S, lengthOf(this.whole) / 25);
 
-		this.focus = span;
-		this.show(span.start_s - margin, span.end_s + margin);
+		this.show(span.start_s - margin, span.end_s + margin, span);
 	}
 
 	/**

@@ -1,0 +1,174 @@
+// SPDX-License-Identifier: GPL-2.0
+/* The diagnosis as the data of a page: findings, late frames, and the rules that those name. */
+#include <stdlib.h>
+
+#include "base/alloc.h"
+#include "base/units.h"
+#include "metrics/gpu.h"
+#include "report/findings.h"
+#include "report/html/data.h"
+#include "report/html/pack.h"
+
+/* Of each kind. */
+#define MAX_LATE_FRAMES 2000U
+/* Of one finding. A rule that is judged four times a second needs five hours for so many. */
+#define MAX_PAGE_STRETCHES 36000
+/* Of all findings together. */
+#define MAX_ALL_STRETCHES 150000
+
+/* Joins the stretches that are under @gap_ns apart, and returns how many are left. */
+static size_t join_stretches(struct stretch *list, size_t count, uint64_t gap_ns)
+{
+	size_t last = 0;
+
+	for (size_t i = 1; i < count; i++) {
+		if (list[i].start_ns - MIN(list[last].end_ns, list[i].start_ns) < gap_ns)
+			list[last].end_ns = list[i].end_ns;
+		else
+			list[++last] = list[i];
+	}
+	return last + 1;
+}
+
+/* Where there is no room for each, the nearest are joined, so that none of their time is lost. */
+static json_t *stretches_to_json(const struct finding *finding, size_t most)
+{
+	size_t count = finding->nr_stretches;
+	struct stretch *list = xcalloc(count, sizeof(*list));
+	json_t *packed;
+
+	for (size_t i = 0; i < count; i++)
+		list[i] = finding->stretches[i];
+	for (uint64_t gap_ns = NS_PER_MS; count > most; gap_ns += gap_ns / 2)
+		count = join_stretches(list, count, gap_ns);
+	packed = pack_stretches(list, count);
+	free(list);
+	return packed;
+}
+
+static size_t most_stretches(const struct diagnosis *diagnosis)
+{
+	for (size_t most = MAX_PAGE_STRETCHES;; most /= 2) {
+		size_t sum = 0;
+
+		for (size_t i = 0; i < diagnosis->nr_findings; i++)
+			sum += MIN(diagnosis->findings[i].nr_stretches, most);
+		if (sum <= MAX_ALL_STRETCHES)
+			return most;
+	}
+}
+
+static json_t *page_findings_to_json(const struct diagnosis *diagnosis, uint64_t span_ns)
+{
+	json_t *findings = findings_to_json(diagnosis, span_ns);
+	const size_t most = most_stretches(diagnosis);
+
+	for (size_t i = 0; i < diagnosis->nr_findings; i++)
+		json_object_set_new(json_array_get(findings, i), "when",
+				    stretches_to_json(&diagnosis->findings[i], most));
+	return findings;
+}
+
+static int longer_first(const void *left, const void *right)
+{
+	const struct late_frame *a = left, *b = right;
+
+	if (a->frame_ns != b->frame_ns)
+		return a->frame_ns > b->frame_ns ? -1 : 1;
+	return (a->end_ns > b->end_ns) - (a->end_ns < b->end_ns);
+}
+
+static json_t *late_frames_to_json(const struct late_frames *frames)
+{
+	const size_t count = MIN(frames->count, MAX_LATE_FRAMES);
+	struct late_frame *sorted = xcalloc(frames->count, sizeof(*sorted));
+	json_t *list = json_array();
+
+	for (size_t i = 0; i < frames->count; i++)
+		sorted[i] = frames->list[i];
+	qsort(sorted, frames->count, sizeof(*sorted), longer_first);
+	for (size_t i = 0; i < count; i++) {
+		json_t *frame = late_frame_to_json(&sorted[i]);
+
+		json_object_update_new(frame, json_pack("{s:f, s:f}", "start_s",
+							seconds(sorted[i].start_ns), "end_s",
+							seconds(sorted[i].end_ns)));
+		json_array_append_new(list, frame);
+	}
+	free(sorted);
+	return json_pack("{s:o, s:I}", "list", list, "left_out",
+			 (json_int_t)(frames->count - count));
+}
+
+static json_t *rules_to_json(void)
+{
+	const struct rule_book *book = rule_book();
+	json_t *rules = json_object();
+
+	for (const struct rule *rule = book->rules; rule < book->rules + book->nr_rules; rule++) {
+		json_t *advice = json_array();
+
+		for (size_t i = 0; rule->advice[i]; i++)
+			json_array_append_new(advice, json_string(rule->advice[i]));
+		json_object_set_new(
+			rules, rule->id,
+			json_pack("{s:s, s:o}", "title",
+				  rule->title ?: "A branch of the diagnosis, with rules under it.",
+				  "advice", advice));
+	}
+	return rules;
+}
+
+/*
+ * Whether any rule had something to go on. The list of the unjudged does not tell, since a rule may
+ * take what was not recorded as false.
+ */
+static bool was_any_judged(const struct diagnosis *diagnosis, const struct window *span)
+{
+	const struct rule_book *book = rule_book();
+	const struct check *check;
+	bool negated;
+
+	if (frame_source(diagnosis->description) >= 0)
+		return true;
+	judge_window(diagnosis->judge, span);
+	for (const struct rule *rule = book->rules; rule < book->rules + book->nr_rules; rule++) {
+		const char *list = rule->title && !rule_symptom(rule) ? rule->evidence : NULL;
+
+		while (list && (check = evidence_next(&list, &negated))) {
+			if (!is_null(judge_comparison(diagnosis->judge, check)->holds))
+				return true;
+		}
+	}
+	return false;
+}
+
+static void explain_evidence(json_t *glossary, const struct diagnosis *diagnosis)
+{
+	const char *set = gpu_set(diagnosis->description->gpu.id);
+
+	for (size_t i = 0; i < diagnosis->nr_findings; i++) {
+		const struct finding *finding = &diagnosis->findings[i];
+		char evidence[EVIDENCE_TEXT_SIZE];
+
+		evidence_text(evidence, finding);
+		glossary_add_words(glossary, set, evidence);
+		for (size_t j = 0; finding->rule->advice[j]; j++)
+			glossary_add_words(glossary, set, finding->rule->advice[j]);
+	}
+}
+
+void add_diagnosis_data(json_t *data, const struct diagnosis *diagnosis,
+			const struct summary *summary)
+{
+	json_object_set_new(data, "findings",
+			    page_findings_to_json(diagnosis, summary_span_ns(summary)));
+	json_object_set_new(data, "not_judged", unjudged_to_json(diagnosis));
+	json_object_set_new(data, "any_judged",
+			    json_boolean(was_any_judged(diagnosis, &summary->whole)));
+	json_object_set_new(data, "rules", rules_to_json());
+	json_object_set_new(data, "janks", late_frames_to_json(&diagnosis->janks));
+	json_object_set_new(data, "hitches", late_frames_to_json(&diagnosis->hitches));
+	json_object_set_new(data, "pauses", late_frames_to_json(&diagnosis->pauses));
+	explain_evidence(json_object_get(data, "glossary"), diagnosis);
+}
