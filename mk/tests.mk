@@ -37,10 +37,13 @@ build/unit/%: build/objects/sanitized/tests/unit/%.o \
 
 build/unit/frames_test: build/objects/sanitized/tests/android/surfaceflinger.o
 
+build/generate-scene: build/objects/host/tests/cli/generate_scene.o build/objects/host/library.a
+	$(CC) $(LDFLAGS) -o $@ $^ $(HOST_LIBS)
+
 # What `make check` needs runs on this machine, and downloads nothing.
 .PHONY: check-programs test-programs hardened-programs long-programs
 check-programs: build/soctap build/sanitized/soctap build/generate-capture build/generate-widest build/generate-gpu-table \
-	$(call programs,unit) build/libfake-opencl.so build/unit/soctap-sim
+	build/generate-scene $(call programs,unit) build/libfake-opencl.so build/unit/soctap-sim
 
 test-programs: check-programs build/arm64/soctap $(GUEST_PROGRAMS) $(call programs,kselftest) $(call guest_modules,5.10 6.1 rt 6.12) \
 	$(call gki_modules,6.1) $(GUEST_OPENCL)/stamp $(GUEST_ANDROID)/stamp build/cache/adb/stamp

@@ -12,9 +12,10 @@ function spell_out(formula,    text, word) {
 }
 
 function print_rule() {
-	# The text of the page speaks for a rule that only repeats another.
-	if (code == "" || ("like" in rule && !("title" in rule)))
-		return split("", rule)
+	if (code == "")
+		return
+	if ("like" in rule && !("title" in rule))
+		rule["title"] = rule["when"] = "as " rule["like"]
 	printf "| %s | %s | `%s`%s | %s |\n", code, rule["under"], id,
 		rule["title"] == "" ? " only chooses a branch" : ": " rule["title"],
 		("frames" in rule) ? rule["frames"] : spell_out(rule["when"])

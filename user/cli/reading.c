@@ -55,7 +55,9 @@ static int take_option(struct read_options *reading, int option)
 		request->region = optarg;
 		return 0;
 	case READ_OPTION_EVERY:
-		return parse_length(optarg, &request->every_ns);
+		reading->every_frame = !strcmp(optarg, "frame");
+		request->every_ns = 0;
+		return reading->every_frame ? 0 : parse_length(optarg, &request->every_ns);
 	case READ_OPTION_SCREEN:
 		return parse_screen(optarg, &request->settings.screen_pixels);
 	case READ_OPTION_FPS:

@@ -13,6 +13,7 @@ struct read_options {
 	char *metrics;
 	struct import_options import;
 	struct summary_request request;
+	bool every_frame;
 	size_t nr_budget_texts;
 	const char **budget_texts;
 	struct budgets budgets;

@@ -2,7 +2,6 @@
 #include <unistd.h>
 
 #include "cli/reading.h"
-#include "metrics/offered.h"
 #include "report/destination.h"
 #include "report/report.h"
 
@@ -13,13 +12,16 @@ struct report_arguments {
 	struct read_options reading;
 	struct thresholds thresholds;
 	enum time_base time_base;
-	bool marks;
+	enum row_kind rows;
+	bool marks, full;
 };
 
 enum {
 	FORMAT = READ_OPTION_END,
 	THRESHOLD,
 	TIME,
+	BY,
+	FULL,
 	MARKS
 };
 
@@ -28,6 +30,8 @@ static const struct option options[] = {
 	{ "format", required_argument, NULL, FORMAT },
 	{ "threshold", required_argument, NULL, THRESHOLD },
 	{ "time", required_argument, NULL, TIME },
+	{ "by", required_argument, NULL, BY },
+	{ "full", no_argument, NULL, FULL },
 	{ "marks", no_argument, NULL, MARKS },
 	{ 0 },
 };
@@ -45,10 +49,27 @@ static int take_option(struct report_arguments *arguments, int option)
 		return thresholds_add(&arguments->thresholds, optarg);
 	case TIME:
 		return parse_time_base(optarg, &arguments->time_base);
+	case BY:
+		return parse_row_kind(optarg, &arguments->rows);
+	case FULL:
+		arguments->full = true;
+		return 0;
 	default:
 		arguments->marks = true;
 		return 0;
 	}
+}
+
+static int choose_rows(struct report_arguments *arguments)
+{
+	const struct read_options *reading = &arguments->reading;
+
+	if (arguments->rows != ROWS_OF_WINDOWS &&
+	    (reading->request.every_ns || reading->every_frame))
+		return fail_usage("give --every or --by, not both");
+	if (reading->every_frame)
+		arguments->rows = ROWS_OF_FRAMES;
+	return report_check_format(arguments->format, arguments->rows, reading->request.region);
 }
 
 static int parse_arguments(struct report_arguments *arguments, int argc, char **argv)
@@ -65,22 +86,20 @@ static int parse_arguments(struct report_arguments *arguments, int argc, char **
 	arguments->input = argv[optind++];
 	if (!arguments->format)
 		arguments->format = report_format_by_path(arguments->output);
-	if (!arguments->format)
+	if (!arguments->format || choose_rows(arguments))
 		return -1;
 	if (arguments->format->is_binary && !arguments->output && isatty(STDOUT_FILENO))
 		return fail_usage("that format is binary, and this is a terminal; give -o FILE");
 	return expect_no_more(argc, argv);
 }
 
-/* Over time, the GPU's clock explains much of the rest. */
 static int select_metrics(const struct report_arguments *arguments,
 			  const struct description *description, struct selection *selection)
 {
 	if (read_options_select(&arguments->reading, description, selection))
 		return -1;
-	if (!arguments->reading.metrics && arguments->format->is_timeline &&
-	    offered_has_clock(description))
-		selection_add(selection, catalog_find("gpu_clock", NULL)->name);
+	if (!arguments->reading.metrics)
+		report_select_more(selection, description, arguments->format, arguments->rows);
 	return 0;
 }
 
@@ -91,7 +110,10 @@ static int write_report(struct capture *capture, const struct selection *selecti
 		.input = arguments->input,
 		.budgets = &arguments->reading.budgets,
 		.time_base = arguments->time_base,
-		.series = arguments->reading.request.every_ns,
+		.series = arguments->reading.request.every_ns || arguments->rows != ROWS_OF_WINDOWS,
+		.rows = arguments->rows,
+		.is_chosen = arguments->reading.metrics,
+		.full = arguments->full,
 		.csv_marks = arguments->marks,
 	};
 	struct outfile file = { 0 };
@@ -148,7 +170,10 @@ const struct command report_command = {
 		"                           set the format\n"
 		"  -m, --metrics A,B|all    instead of the headline metrics; see soctap list\n"
 		"  --from T, --to T         only this part, counted from the capture's start\n"
-		"  --every T                add a series of windows of this length, or of one sample\n"
+		"  --region TEXT            only the regions of this text; # stands for any number\n"
+		"  --every T|frame          add a row for each window of this length, or each frame\n"
+		"  --by region              add a row for each occurrence of each region\n"
+		"  --full                   text with every table, instead of a summary\n"
 		"  --time BASE              relative, the default, or boottime, monotonic or unix\n"
 		"  --marks                  add the marks to CSV, as rows; the other formats have them\n"
 		"  --screen WxH, --fps N    for the metrics per screen pixel\n"
@@ -159,6 +184,7 @@ const struct command report_command = {
 		"  --deltas, --totals       a log's blocks count one interval each, or from its start\n"
 		"  --duration T             the length of a log that does not give it\n\n"
 		"example: soctap report game.soctap -o game.html\n"
-		"example: soctap report game.soctap --from 2s --every 100ms --format csv\n",
+		"example: soctap report game.soctap --from 2s --every 100ms --format csv\n"
+		"example: soctap report model.soctap --by region -o tokens.csv\n",
 	.run = run_report,
 };

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "base/error.h"
+#include "base/text.h"
 #include "metrics/expr_program.h"
 
 /* This stands for a unit that has no name, such as that of a product of two metrics. */
@@ -24,7 +25,7 @@ static const char *example_in(const char *unit)
 		{ "B/s", "1.5GB/s" }, { "bytes", "64MiB" },  { "percent", "90%" },
 		{ "Hz", "700MHz" },   { "mW", "250mW" },     { "ms", "33ms" },
 		{ "°C", "45C" },      { "B/frame", "40MB" }, { "1/s", "3M/s" },
-		{ "J", "2.5J" },
+		{ "J", "2.5J" },      { "B", "2GB" },	     { "ms/s", "5ms/s" },
 	};
 
 	for (size_t i = 0; i < ARRAY_SIZE(examples); i++) {
@@ -34,11 +35,11 @@ static const char *example_in(const char *unit)
 	return "2.5 or 3M";
 }
 
-/* A number fits if the user wrote no unit, or the unit of @other. "40MB" also fits B/frame. */
+/* A number fits if the user wrote no unit, or the unit of @other. "40MB" also fits B and B/frame. */
 static int check_fit(struct operand number, struct operand other)
 {
 	if (!number.written || !other.unit || !strcmp(number.unit, other.unit) ||
-	    (!strcmp(number.unit, "bytes") && !strcmp(other.unit, "B/frame")))
+	    (!strcmp(number.unit, "bytes") && text_in_list("B,B/frame", other.unit)))
 		return 0;
 	if (!strcmp(other.unit, COMPOUND) || !strcmp(other.unit, "ratio"))
 		return fail_usage("the unit '%s' does not fit a plain number; write it like 0.5",

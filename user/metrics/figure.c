@@ -1,10 +1,19 @@
 // SPDX-License-Identifier: GPL-2.0
+#include <string.h>
+
+#include "base/text.h"
 #include "metrics/figure.h"
+
+bool figure_is_amount(const struct figure *figure)
+{
+	return text_in_list("B,J", figure->unit) || !strcmp(figure->name, "duration");
+}
 
 void figure_take(struct figure *figure, const struct evaluator *evaluator,
 		 const struct value *values, enum purpose purpose)
 {
 	figure->evidence = *evaluator_evidence(evaluator, figure->index);
+	figure->is_shared = false;
 	figure->value = value_for_purpose(values[figure->index], &figure->evidence, purpose);
 }
 

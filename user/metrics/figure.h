@@ -12,6 +12,8 @@
 /*
  * @index:       its place among the evaluator's values
  * @value:       with @evidence, that of the current window, and at last that of the whole span
+ * @is_shared:   that value is a share of samples which other windows have a large part of too
+ * @is_column:   the table of text that has the series shows it
  * @spread:      the values that it had in the windows
  * @too_fine:    the windows that were asked for are shorter than its samples
  * @counted_ns:  the time that was counted in its windows
@@ -24,11 +26,15 @@ struct figure {
 	int index;
 	struct value value;
 	struct evidence evidence;
+	bool is_shared, is_column;
 	struct histogram spread;
 	bool too_fine;
 	bool is_one_sample;
 	double counted_ns, resolved_ns, coarse_ns;
 };
+
+/* Whether it is bytes, joules or time, which are given for one occurrence of a region that repeats. */
+bool figure_is_amount(const struct figure *figure);
 
 /* Sets its value and evidence, from the @values that evaluator_run_with_evidence() has just given. */
 void figure_take(struct figure *figure, const struct evaluator *evaluator,

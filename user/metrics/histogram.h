@@ -18,7 +18,7 @@ void histogram_merge(struct histogram *sum, const struct histogram *part);
 void histogram_subtract(struct histogram *rest, const struct histogram *part);
 /*
  * Gives the nearest-rank percentile of a histogram that is not empty. It is a value that occurred,
- * at most 0.8% above the exact one; 100 gives the exact peak.
+ * at most 0.8% above the exact one; 100 gives the exact peak, and 0 about the least.
  */
 double histogram_percentile(const struct histogram *histogram, unsigned int percent);
 /* The mean of the highest @percent of its values, rounded up to whole ones. It is as exact. */

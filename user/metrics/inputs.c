@@ -137,6 +137,15 @@ bool is_input(const char *name)
 	return input_by_name(name) || inputs_constant(&none, name, &value);
 }
 
+bool inputs_rank_frames(const char *formula)
+{
+	for (size_t i = 0; i < ARRAY_SIZE(all_inputs); i++) {
+		if (all_inputs[i].percent && strstr(formula, all_inputs[i].name))
+			return true;
+	}
+	return false;
+}
+
 static struct value time_span(const struct inputs *inputs, const struct window *window)
 {
 	const struct tally *tally;

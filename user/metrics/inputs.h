@@ -49,6 +49,8 @@ bool inputs_constant(const struct inputs *inputs, const char *name, struct value
 
 /* Whether an input of either kind is called @name. */
 bool is_input(const char *name);
+/* Whether @formula picks frames by their length, as a percentile does. */
+bool inputs_rank_frames(const char *formula);
 /* The input that varies from window to window and is called @name, or NULL. */
 const struct input *input_by_name(const char *name);
 struct value input_value(const struct inputs *inputs, const struct input *input,

@@ -19,17 +19,16 @@ struct mark_text region_phase(const char *text)
 	return phase;
 }
 
+bool region_has_name(const char *text, const char *name)
+{
+	return !strcmp(text, name) || (strchr(name, '#') && !strcmp(region_phase(text).text, name));
+}
+
 void regions_open(struct region_cursor *cursor, const struct capture *capture, const char *name)
 {
 	*cursor = (struct region_cursor){ .chunks = capture_chunks(capture),
 					  .name = name,
 					  .is_own = region_is_own(&capture->description, name) };
-}
-
-static bool has_name(const struct mark *mark, const char *name)
-{
-	return !strcmp(mark->text, name) ||
-	       (strchr(name, '#') && !strcmp(region_phase(mark->text).text, name));
 }
 
 int regions_next(struct region_cursor *cursor)
@@ -43,7 +42,7 @@ int regions_next(struct region_cursor *cursor)
 			cursor->broken++;
 			begin.kind = MARK_INSTANT;
 		}
-		if (mark.kind == MARK_BEGIN && has_name(&mark, cursor->name)) {
+		if (mark.kind == MARK_BEGIN && region_has_name(mark.text, cursor->name)) {
 			cursor->unended += begin.kind == MARK_BEGIN;
 			begin = mark;
 		} else if (mark.kind == MARK_END && begin.kind == MARK_BEGIN &&

@@ -17,9 +17,11 @@ struct mark_text {
 
 /* A text with # for each number. So "token 1" and "token 2" are both of the phase "token #". */
 struct mark_text region_phase(const char *text);
+/* Whether @name is that text, or its phase. */
+bool region_has_name(const char *text, const char *name);
 
 /*
- * Reads in order the regions whose text, or phase, is @name.
+ * Reads in order the regions that have @name.
  *
  * @unended, @broken: how many were left out so far, as they never end or span lost marks
  */

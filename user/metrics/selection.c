@@ -70,16 +70,32 @@ void selection_add_headline(struct selection *selection)
 	selection_add_kind(selection, DEFINED_HEADLINE);
 }
 
-static void add_usual(struct selection *selection, const struct description *description)
+static void add_if_present(struct selection *selection, const struct description *description,
+			   bool (*is_wanted)(const struct definition *entry))
 {
 	struct evaluator *evaluator = evaluator_new(description, &(struct settings){ 0 });
 
 	for (const struct definition *entry = catalog(); entry->name; entry++) {
-		if (entry->is_usual &&
+		if (is_wanted(entry) &&
 		    evaluator_has_sources(evaluator, evaluator_add(evaluator, entry->name)))
 			selection_add(selection, entry->name);
 	}
 	evaluator_free(evaluator);
+}
+
+static bool is_usual(const struct definition *entry)
+{
+	return entry->is_usual;
+}
+
+static bool is_bytes(const struct definition *entry)
+{
+	return entry->kind == DEFINED_EXTRA && !strcmp(entry->unit, "B");
+}
+
+void selection_add_bytes(struct selection *selection, const struct description *description)
+{
+	add_if_present(selection, description, is_bytes);
 }
 
 void selection_add_present(struct selection *selection, const struct description *description)
@@ -97,7 +113,7 @@ void selection_add_present(struct selection *selection, const struct description
 		if (entry)
 			selection_add(selection, entry->name);
 	}
-	add_usual(selection, description);
+	add_if_present(selection, description, is_usual);
 }
 
 static void add_events(struct selection *selection, const struct description *description,

@@ -19,6 +19,8 @@ void selection_add_kind(struct selection *selection, enum definition_kind kind);
 void selection_add_headline(struct selection *selection);
 /* Adds the metrics beyond the headline's for which @description has sources. */
 void selection_add_present(struct selection *selection, const struct description *description);
+/* Adds the bytes of each kind of traffic that @description has. They add up where rates do not. */
+void selection_add_bytes(struct selection *selection, const struct description *description);
 /* Adds the events that -e named, or that a log has. */
 void selection_add_events(struct selection *selection, const struct description *description);
 /*

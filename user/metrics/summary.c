@@ -315,13 +315,30 @@ bool figure_is_total(const struct summary *summary, const struct figure *figure)
 	       evaluator_is_total(summary->evaluator, figure->index, &summary->whole);
 }
 
-struct value summary_term(const struct summary *summary, const struct term *term)
+bool figure_is_mean(const struct summary *summary, const struct figure *figure)
+{
+	const char *formula = figure_definition(summary, figure)->formula;
+
+	return !(formula && inputs_rank_frames(formula)) && !figure_is_total(summary, figure);
+}
+
+struct value summary_term_of_runs(const struct summary *summary, const struct term *term,
+				  uint64_t runs)
 {
 	const struct figure *figure = find_figure(summary, term->metric);
+	struct value value;
 
 	if (!figure)
 		return null_value("it was not computed");
 	if (!summary->capture->whole)
 		return withheld_value("the input is cut or damaged");
-	return figure_for_budget(figure, term->statistic);
+	value = figure_for_budget(figure, term->statistic);
+	if (term->statistic == STATISTIC_WHOLE && figure_is_amount(figure))
+		value.number /= (double)(summary->region ? summary->occurrences : runs);
+	return value;
+}
+
+struct value summary_term(const struct summary *summary, const struct term *term)
+{
+	return summary_term_of_runs(summary, term, 1);
 }

@@ -83,7 +83,16 @@ const struct definition *figure_definition(const struct summary *summary,
 
 /* Whether a metric of the summary adds up over time, as a count does and a rate does not. */
 bool figure_is_total(const struct summary *summary, const struct figure *figure);
-/* What a budget sees of a summary that has run: null wherever a value would prove nothing. */
+/* Whether it is neither a total, nor a rank among the frames, such as the longest. */
+bool figure_is_mean(const struct summary *summary, const struct figure *figure);
+/*
+ * What a budget sees of a summary that has run: null wherever a value would prove nothing. An amount
+ * is that of one occurrence of its region, or else of one of the @runs, so that their number does
+ * not matter.
+ */
+struct value summary_term_of_runs(const struct summary *summary, const struct term *term,
+				  uint64_t runs);
+/* The same for a single run. */
 struct value summary_term(const struct summary *summary, const struct term *term);
 
 #endif

@@ -6,6 +6,7 @@
 #include "base/error.h"
 #include "base/text.h"
 #include "base/units.h"
+#include "metrics/offered.h"
 #include "report/destination.h"
 #include "report/report.h"
 #include "report/text/window.h"
@@ -48,14 +49,57 @@ static int check_output(FILE *out)
 			     0;
 }
 
-static int write_window(void *context, const struct window *window)
+void report_select_more(struct selection *selection, const struct description *description,
+			const struct report_format *format, enum row_kind rows)
+{
+	/* Over time, the GPU's clock explains much of the rest. */
+	if (format->is_timeline && offered_has_clock(description))
+		selection_add(selection, catalog_find("gpu_clock", NULL)->name);
+	if (rows != ROWS_OF_WINDOWS || format == &text_format)
+		selection_add_bytes(selection, description);
+}
+
+int report_check_format(const struct report_format *format, enum row_kind rows, const char *region)
+{
+	if (format->is_timeline && rows != ROWS_OF_WINDOWS)
+		return fail_usage("%s is a timeline, and has no rows; write text, CSV or JSON",
+				  format->name);
+	if (format->is_timeline && region)
+		return fail_usage(
+			"%s is a timeline of all regions; give --from and --to, not --region",
+			format->name);
+	return 0;
+}
+
+static int write_row(void *context, const struct row *row)
 {
 	struct report *report = context;
 
-	if (report->format->window)
-		report->format->window(report, window);
-	report->nr_windows++;
+	if (report->format->row)
+		report->format->row(report, row);
+	report->nr_rows++;
+	for (size_t i = 0; i < report->summary.nr_figures; i++)
+		report->has_shared |= report->summary.figures[i].is_shared;
 	return check_output(report->out);
+}
+
+static int write_window(void *context, const struct window *window)
+{
+	return write_row(context,
+			 &(struct row){ .start_ns = window->start_ns, .end_ns = window->end_ns });
+}
+
+/* Windows are written as the summary runs, and other rows in a pass of their own before it. */
+static int write_rows(struct report *report)
+{
+	struct summary *summary = &report->summary;
+
+	summary->on_window = report->series && report->rows == ROWS_OF_WINDOWS ? write_window :
+										 NULL;
+	summary->context = report;
+	if (report->rows == ROWS_OF_FRAMES)
+		return rows_of_frames(summary, report->diagnosis.judge, write_row, report);
+	return report->rows == ROWS_OF_REGIONS ? rows_of_regions(summary, write_row, report) : 0;
 }
 
 static void warn_of_figures(const struct summary *summary)
@@ -86,7 +130,9 @@ static void warn_of_evidence(const struct report *report)
 {
 	const struct summary *summary = &report->summary;
 
-	if (report->series && summary_is_coarsened(summary))
+	if (report->rows == ROWS_OF_REGIONS && !report->nr_rows)
+		warning("there is no whole region in this time; mark them with soctap mark --begin and --end");
+	if (summary->on_window && summary_is_coarsened(summary))
 		warning("--every %s is finer than the samples, so the windows are %s",
 			duration(summary->asked_ns).text, duration(summary->window_ns).text);
 	if (report->lost_marks)
@@ -94,19 +140,17 @@ static void warn_of_evidence(const struct report *report)
 			report->lost_marks);
 	if (!report->format->warns_of_gaps)
 		return;
+	if (report->has_shared)
+		warning(SHARED_NOTICE);
 	warn_of_gaps(&summary->capture->description, &summary->whole);
 	warn_of_figures(summary);
 }
 
-/* A budget on joules is for one run, as it would otherwise depend on -r. */
 static struct value figure_of_term(void *context, const struct term *term)
 {
 	const struct report *report = context;
-	struct value value = summary_term(&report->summary, term);
 
-	if (report->runs && term->statistic == STATISTIC_WHOLE && !strcmp(term->unit, "J"))
-		value.number /= (double)report->runs->count;
-	return value;
+	return summary_term_of_runs(&report->summary, term, report->runs ? report->runs->count : 1);
 }
 
 static int write_all(struct report *report)
@@ -116,15 +160,16 @@ static int write_all(struct report *report)
 	const struct window_sink diagnosis = diagnosis_sink(&report->diagnosis,
 							    summary_span_ns(summary));
 
-	summary->on_window = report->series ? write_window : NULL;
-	summary->context = report;
+	if (report->rows == ROWS_OF_FRAMES && frame_source(&summary->capture->description) < 0)
+		return fail("the capture has no frames; record with --app PACKAGE");
 	if ((report->budgets && budgets_add_to_summary(report->budgets, summary)) ||
 	    timing_of_capture(&report->launches, summary->capture, NULL))
 		return -1;
 	report->lost_marks = summary_lost_marks(summary);
 	if (format->begin)
 		format->begin(report);
-	if (summary_run(summary, &diagnosis) || late_frames_diagnose(&report->diagnosis, summary))
+	if (write_rows(report) || summary_run(summary, &diagnosis) ||
+	    late_frames_diagnose(&report->diagnosis, summary))
 		return -1;
 	diagnosis_finish(&report->diagnosis);
 	if (report->budgets)
@@ -155,9 +200,9 @@ int report_read_regions(struct report *report)
 {
 	if (region_groups_read(&report->regions, report->summary.capture, &report->summary.whole))
 		return -1;
-	if (report->regions.left_out)
+	if (report->regions.left_out && report->rows != ROWS_OF_REGIONS)
 		warning("a report has room for %d texts of regions, so %" PRIu64
-			" regions are left out; reuse texts, or give --from and --to",
+			" regions are left out; --by region has them all",
 			MAX_REGION_GROUPS, report->regions.left_out);
 	return 0;
 }

@@ -17,11 +17,14 @@
 #include "capture/timeline.h"
 #include "metrics/region_groups.h"
 #include "metrics/summary.h"
+#include "report/rows.h"
 
 /*
  * @input:     the name of what was read, for the formats that show it
  * @budgets:   NULL for none
- * @series:    --every was given
+ * @series:    it has @rows, as --every or --by was given
+ * @is_chosen: the user named the metrics
+ * @full:      text has every table
  * @csv_marks: CSV has a row for each mark
  * report_write() sets the members from @format on.
  */
@@ -35,9 +38,12 @@ struct report {
 	enum time_base time_base;
 	const struct runs *runs; /* of soctap stat, or NULL */
 	bool series;
+	enum row_kind rows;
+	bool is_chosen, full;
 	bool csv_marks;
 	const struct report_format *format;
-	uint64_t nr_windows;
+	uint64_t nr_rows;
+	bool has_shared;
 	uint64_t lost_marks;
 	struct timeline timeline;
 	struct region_groups regions;
@@ -47,7 +53,7 @@ struct report {
 };
 
 /*
- * A format gets @begin, then @window for each window of a series, then @end. Only @end is required.
+ * A format gets @begin, then @row for each row of a series, then @end. Only @end is required.
  *
  * @extensions:    the file extensions that choose it, separated by commas; or NULL
  * @warns_of_gaps: it has no room to say what was not counted, so that goes to standard error
@@ -56,7 +62,7 @@ struct report {
 struct report_format {
 	const char *name;
 	void (*begin)(struct report *report);
-	void (*window)(struct report *report, const struct window *window);
+	void (*row)(struct report *report, const struct row *row);
 	int (*end)(struct report *report);
 	const char *extensions;
 	bool warns_of_gaps;
@@ -73,6 +79,11 @@ const struct report_format *report_format_by_name(const char *name);
  * NULL if the extension promises a format that a report does not have.
  */
 const struct report_format *report_format_by_path(const char *path);
+/* Adds to the default metrics what @format and @rows call for. */
+void report_select_more(struct selection *selection, const struct description *description,
+			const struct report_format *format, enum row_kind rows);
+/* Fails if @format cannot show such @rows, or such a span. */
+int report_check_format(const struct report_format *format, enum row_kind rows, const char *region);
 /* Runs the summary and the diagnosis, and prints them. budgets_conclude() comes next. */
 int report_write(struct report *report, const struct report_format *format);
 

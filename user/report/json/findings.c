@@ -47,18 +47,23 @@ json_t *findings_to_json(const struct diagnosis *diagnosis, uint64_t span_ns)
 	return findings;
 }
 
-json_t *late_frame_to_json(const struct late_frame *frame)
+json_t *frame_rules_to_json(const struct late_frame *frame)
 {
 	json_t *rules = json_array();
 
 	for (size_t i = 0; i < frame->nr_rules; i++)
 		json_array_append_new(rules, json_string(frame->rules[i]->id));
+	return rules;
+}
+
+json_t *late_frame_to_json(const struct late_frame *frame)
+{
 	return json_pack("{s:f, s:o?, s:b, s:s?, s:s?, s:o?, s:b, s:o}", "frame_time_ms",
 			 (double)frame->frame_ns / NS_PER_MS, "late_ms",
 			 frame->late_ns ? json_real((double)frame->late_ns / NS_PER_MS) : NULL,
 			 "big", frame->big, "cause", frame->cause, "cpu_cause", frame->cpu_cause,
 			 "gpu_util", isnan(frame->gpu_util) ? NULL : json_real(frame->gpu_util),
-			 "gpu_idle", frame->gpu_idle, "rules", rules);
+			 "gpu_idle", frame->gpu_idle, "rules", frame_rules_to_json(frame));
 }
 
 json_t *unjudged_to_json(const struct diagnosis *diagnosis)

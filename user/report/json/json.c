@@ -65,7 +65,7 @@ json_t *metrics_to_json(const struct summary *summary, bool with_spread)
 		const struct figure *figure = &summary->figures[i];
 		json_t *object = measured_to_json(figure->value, &figure->evidence, figure->unit);
 
-		if (definition_is_estimate(figure_definition(summary, figure)))
+		if (figure->is_shared || definition_is_estimate(figure_definition(summary, figure)))
 			json_object_set_new(object, "estimate", json_true());
 		if (with_spread) {
 			json_object_set_new(
@@ -240,12 +240,24 @@ static void json_begin(struct report *report)
 	fputs(report->series ? "{\"series\": [" : "{", report->out);
 }
 
-static void json_window(struct report *report, const struct window *window)
+static void json_row(struct report *report, const struct row *row)
 {
-	fputs(report->nr_windows ? ",\n  {" : "\n  {", report->out);
-	print_time(report, "start_s", window->start_ns);
-	print_time(report, "end_s", window->end_ns);
-	print_rest(report, json_pack("{s:o}", "metrics", metrics_to_json(&report->summary, false)));
+	json_t *object = json_object();
+
+	fputs(report->nr_rows ? ",\n  {" : "\n  {", report->out);
+	print_time(report, "start_s", row->start_ns);
+	print_time(report, "end_s", row->end_ns);
+	if (row->region)
+		json_object_update_new(object, json_pack("{s:o, s:f}", "region",
+							 text_to_json(row->region), "duration_s",
+							 seconds(row->end_ns - row->start_ns)));
+	if (row->frame)
+		json_object_update_new(object, json_pack("{s:s?, s:s?, s:s?, s:o}", "late",
+							 row->late, "cause", row->frame->cause,
+							 "cpu_cause", row->frame->cpu_cause,
+							 "rules", frame_rules_to_json(row->frame)));
+	json_object_set_new(object, "metrics", metrics_to_json(&report->summary, false));
+	print_rest(report, object);
 }
 
 static int json_end(struct report *report)
@@ -261,6 +273,11 @@ static int json_end(struct report *report)
 	print_time(report, "end_s", summary->whole.end_ns);
 	print_member(report, "time_base", json_string(time_base_name(report->time_base)));
 	print_member(report, "duration_s", json_real(seconds(summary_span_ns(summary))));
+	print_member(report, "region",
+		     summary->region ?
+			     json_pack("{s:o, s:o}", "text", text_to_json(summary->region), "count",
+				       count_to_json(summary->occurrences, 0)) :
+			     json_null());
 	print_member(report, "samples", count_to_json(summary_samples(summary), 0));
 	print_member(report, "lost", count_to_json(summary_lost(summary), 0));
 	print_member(report, "lost_marks", count_to_json(report->lost_marks, 0));
@@ -302,6 +319,6 @@ const struct report_format json_format = {
 	.name = "json",
 	.extensions = "json",
 	.begin = json_begin,
-	.window = json_window,
+	.row = json_row,
 	.end = json_end,
 };

@@ -8,6 +8,10 @@
 
 #define INDENT 3
 #define SHOWN_STRETCHES 4
+#define BRIEF_STRETCHES 2
+#define DETAILED_FINDINGS 3
+#define UNCONFIRMED_NOTE \
+	"unconfirmed: with no clock it is unknown how busy the GPU was; give --gpu-mhz\n"
 
 const char *origin_phrase(const char *origin)
 {
@@ -42,20 +46,35 @@ void evidence_text(char text[EVIDENCE_TEXT_SIZE], const struct finding *finding)
 			    "; unconfirmed, because the GPU's clock is unknown (give --gpu-mhz)");
 }
 
+/* Gives up to @most stretches. The last is always among them, so that the end shows. */
+static void append_when(char *text, size_t size, const struct finding *finding, size_t most)
+{
+	const size_t shown = MIN(finding->nr_stretches, most);
+
+	for (size_t i = 0; i < shown; i++) {
+		const bool is_last = i + 1 == shown;
+		const struct stretch stretch =
+			finding->stretches[is_last ? finding->nr_stretches - 1 : i];
+
+		if (is_last && finding->occurrences > shown)
+			text_append(text, size, ", %" PRIu64 " more", finding->occurrences - shown);
+		text_append(text, size, "%s %.2f to %.2f s", i ? "," : "",
+			    seconds(stretch.start_ns), seconds(stretch.end_ns));
+	}
+}
+
+static struct short_text share_held(const struct finding *finding, uint64_t span_ns)
+{
+	return quantity(100 * seconds(finding->held_ns) / seconds(span_ns), "percent");
+}
+
 static void print_when(FILE *out, int indent, const struct finding *finding, uint64_t span_ns)
 {
-	size_t shown = MIN(finding->nr_stretches, SHOWN_STRETCHES);
 	char text[256] = "";
 
 	text_append(text, sizeof(text), "%s, %s of the capture:", duration(finding->held_ns).text,
-		    quantity(100 * seconds(finding->held_ns) / seconds(span_ns), "percent").text);
-	for (size_t i = 0; i < shown; i++)
-		text_append(text, sizeof(text), "%s %.2f to %.2f s", i ? "," : "",
-			    seconds(finding->stretches[i].start_ns),
-			    seconds(finding->stretches[i].end_ns));
-	if (finding->occurrences > shown)
-		text_append(text, sizeof(text), " and %" PRIu64 " more",
-			    finding->occurrences - shown);
+		    share_held(finding, span_ns).text);
+	append_when(text, sizeof(text), finding, SHOWN_STRETCHES);
 	print_wrapped(out, indent, "held      ", text);
 }
 
@@ -116,13 +135,21 @@ static void print_unjudged(FILE *out, const struct diagnosis *diagnosis, size_t 
 	print_wrapped(out, 2, "", text);
 }
 
+static void print_verdict(FILE *out, const struct diagnosis *diagnosis)
+{
+	if (diagnosis->nr_findings)
+		fputs("\nfindings, the costliest first\n", out);
+	else
+		fprintf(out, "\nno findings%s\n",
+			diagnosis->nr_unjudged ? " by the rules that could be judged" : "");
+}
+
 void print_diagnosis(FILE *out, const struct diagnosis *diagnosis, uint64_t span_ns)
 {
 	bool unconfirmed = false;
 	int rank = 0;
 
-	fputs(diagnosis->nr_findings ? "\nfindings, the costliest first\n" : "\nno findings\n",
-	      out);
+	print_verdict(out, diagnosis);
 	for (size_t i = 0; i < diagnosis->nr_findings; i++) {
 		const struct finding *finding = &diagnosis->findings[i];
 
@@ -136,8 +163,84 @@ void print_diagnosis(FILE *out, const struct diagnosis *diagnosis, uint64_t span
 	if (diagnosis->nr_findings && (unconfirmed || diagnosis->nr_unjudged))
 		fputc('\n', out);
 	if (unconfirmed)
-		fputs("unconfirmed: with no clock it is unknown how busy the GPU was; give --gpu-mhz\n",
-		      out);
+		fputs(UNCONFIRMED_NOTE, out);
 	for (size_t i = 0; i < diagnosis->nr_unjudged; i++)
 		print_unjudged(out, diagnosis, i);
+}
+
+/* The costliest finding under @finding, or NULL. */
+static const struct finding *main_cause(const struct diagnosis *diagnosis,
+					const struct finding *finding)
+{
+	for (size_t i = 0; i < diagnosis->nr_findings; i++) {
+		if (diagnosis->findings[i].rule->parent == finding->rule)
+			return &diagnosis->findings[i];
+	}
+	return NULL;
+}
+
+static void print_brief_evidence(FILE *out, const struct finding *finding)
+{
+	char text[EVIDENCE_TEXT_SIZE];
+
+	text_copy(text, sizeof(text), finding->note);
+	for (size_t i = 0; i < finding->evidence.count; i++) {
+		const struct comparison *comparison = &finding->evidence.comparisons[i];
+
+		text_append(text, sizeof(text), "%s%s %s", *text ? ", " : "",
+			    comparison->check->metric,
+			    quantity(comparison->value, check_unit(comparison->check)).text);
+	}
+	print_wrapped(out, INDENT, "evidence  ", text);
+}
+
+/* The advice is that of the deepest cause, which is the most particular. */
+static void print_details(FILE *out, const struct diagnosis *diagnosis,
+			  const struct finding *finding)
+{
+	const struct finding *cause = finding;
+	char text[EVIDENCE_TEXT_SIZE] = "";
+
+	print_wrapped(out, INDENT, "", finding->rule->title);
+	print_brief_evidence(out, finding);
+	while (main_cause(diagnosis, cause))
+		cause = main_cause(diagnosis, cause);
+	text_append(text, sizeof(text), "%s: %s", cause->rule->id, cause->rule->title);
+	if (cause != finding)
+		print_wrapped(out, INDENT, "cause     ", text);
+	print_wrapped(out, INDENT, "advice    ", cause->rule->advice[0]);
+}
+
+/* Players feel hitches most, so those get their details at any rank. Janks would repeat them. */
+static bool deserves_details(const struct diagnosis *diagnosis, const struct finding *finding,
+			     int rank)
+{
+	if (!strcmp(finding->rule->code, JANK_RULE))
+		return rank <= DETAILED_FINDINGS && !diagnosis->hitches.count;
+	return rank <= DETAILED_FINDINGS ||
+	       text_in_list(HITCH_RULE "," PAUSE_RULE, finding->rule->code);
+}
+
+void print_diagnosis_briefly(FILE *out, const struct diagnosis *diagnosis, uint64_t span_ns)
+{
+	bool unconfirmed = false;
+	int rank = 0;
+
+	print_verdict(out, diagnosis);
+	for (size_t i = 0; i < diagnosis->nr_findings; i++) {
+		const struct finding *finding = &diagnosis->findings[i];
+		char when[256] = "";
+
+		if (rule_symptom(finding->rule))
+			continue;
+		unconfirmed |= finding->evidence.unconfirmed;
+		append_when(when, sizeof(when), finding, BRIEF_STRETCHES);
+		fprintf(out, "%d. %s (rule %s%s), %s of the time:%s\n", ++rank, finding->rule->id,
+			finding->rule->code, finding->evidence.unconfirmed ? ", unconfirmed" : "",
+			share_held(finding, span_ns).text, when);
+		if (deserves_details(diagnosis, finding, rank))
+			print_details(out, diagnosis, finding);
+	}
+	if (unconfirmed)
+		fputs(UNCONFIRMED_NOTE, out);
 }

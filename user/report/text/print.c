@@ -15,6 +15,18 @@ void print_untrusted(FILE *out, int width, const char *text)
 	free(safe);
 }
 
+int untrusted_width(const char *text)
+{
+	char *safe = text_for_terminal(text);
+	int width = 0;
+
+	/* The later bytes of a character of UTF-8 begin with the bits 10. */
+	for (const char *at = safe; *at; at++)
+		width += ((unsigned char)*at >> 6) != 2;
+	free(safe);
+	return width;
+}
+
 void print_wrapped(FILE *out, int indent, const char *label, const char *text)
 {
 	const int margin = indent + (int)strlen(label);

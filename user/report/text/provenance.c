@@ -53,3 +53,25 @@ void print_device(FILE *out, const struct description *description)
 		fputc('\n', out);
 	}
 }
+
+void print_device_briefly(FILE *out, const struct description *description)
+{
+	const struct gpu_model *model = gpu_by_id(description->gpu.id);
+	const char *const facts[] = { description->device,
+				      !description->gpu.id ? "" :
+				      model		   ? model->name :
+							     "unknown Mali",
+				      description->app.package };
+	bool is_first = true;
+
+	print_if_emulated(out, description);
+	for (size_t i = 0; i < ARRAY_SIZE(facts); i++) {
+		if (!*facts[i])
+			continue;
+		fputs(is_first ? "device   " : "; ", out);
+		print_untrusted(out, 0, facts[i]);
+		is_first = false;
+	}
+	if (!is_first)
+		fputc('\n', out);
+}

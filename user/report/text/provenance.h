@@ -15,6 +15,8 @@ void notice_if_emulated(const struct description *description);
 void print_if_emulated(FILE *out, const struct description *description);
 /* The device and its GPU, under the banner if they are emulated. */
 void print_device(FILE *out, const struct description *description);
+/* The same in one line. */
+void print_device_briefly(FILE *out, const struct description *description);
 /* Says how wide a beat is taken to be, and why. It does not end the line. */
 void print_beat_width(FILE *out, struct beat_width width);
 
