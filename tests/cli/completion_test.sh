@@ -37,7 +37,7 @@ test_commands_and_options() {
 test_values() {
 	offers 'soctap stat --format j' 'json jsonl'
 	offers 'soctap report x --format=p' perfetto
-	offers 'soctap record -m overdraw,gpu_read' overdraw,gpu_read_bw
+	offers 'soctap record -m overdraw,gpu_read' 'overdraw,gpu_read_bw overdraw,gpu_read_bytes'
 	offers 'soctap record -e l3d_cache_r' l3d_cache_refill
 	offers 'soctap sim k.json --gpu mali-g71' 'mali-g710 mali-g715'
 }

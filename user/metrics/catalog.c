@@ -53,14 +53,20 @@ static void read_counter(struct definition *definition, const char **row)
 static void read_table(char *text, enum definition_kind kind)
 {
 	bool is_usual = kind >= DEFINED_DRAM && kind <= DEFINED_CORES;
+	bool is_last = false;
 	const char *row[FIELDS];
 
 	while (table_next_row(&text, row, FIELDS)) {
-		struct definition definition = { kind, row[NAME], row[UNIT], row[SETS],
-						 .is_usual = is_usual };
+		struct definition definition = { kind,
+						 row[NAME],
+						 row[UNIT],
+						 row[SETS],
+						 .is_usual = is_usual,
+						 .is_last = is_last };
 
-		if (!strcmp(row[NAME], "more")) {
+		if (text_in_list("more,last", row[NAME])) {
 			is_usual = false;
+			is_last = !strcmp(row[NAME], "last");
 			continue;
 		}
 		if (kind == DEFINED_COUNTER) {

@@ -27,6 +27,7 @@ enum definition_kind {
  * A counter has @config and @shift; all else but an event has @formula.
  *
  * @is_usual: a report shows it unasked, if the capture can give it
+ * @is_last:  it shows it after the others
  */
 struct definition {
 	enum definition_kind kind;
@@ -38,7 +39,7 @@ struct definition {
 	const char *meaning;
 	uint64_t config;
 	unsigned int shift;
-	bool is_usual;
+	bool is_usual, is_last;
 };
 
 /* Returns all definitions, in the order of their kinds. The last has no name. */

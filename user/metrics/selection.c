@@ -100,8 +100,12 @@ void selection_add_bytes(struct selection *selection, const struct description *
 
 void selection_add_present(struct selection *selection, const struct description *description)
 {
-	if (frame_source(description) >= 0)
-		selection_add_kind(selection, DEFINED_FRAMES);
+	const bool has_frames = frame_source(description) >= 0;
+
+	for (const struct definition *entry = catalog(); has_frames && entry->name; entry++) {
+		if (entry->kind == DEFINED_FRAMES && !entry->is_last)
+			selection_add(selection, entry->name);
+	}
 	for (size_t i = 0; i < description->nr_sources; i++) {
 		const struct definition *entry = catalog_find(description->sources[i].name, NULL);
 
@@ -114,6 +118,8 @@ void selection_add_present(struct selection *selection, const struct description
 			selection_add(selection, entry->name);
 	}
 	add_if_present(selection, description, is_usual);
+	if (has_frames)
+		selection_add_kind(selection, DEFINED_FRAMES);
 }
 
 static void add_events(struct selection *selection, const struct description *description,

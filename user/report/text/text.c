@@ -84,14 +84,13 @@ static void print_dsu(const struct report *report)
 	fputc('\n', report->out);
 }
 
-/* What qualifies the values. A width that is known does not. */
+/* What qualifies the values. */
 static void print_notes(const struct report *report)
 {
 	const struct summary *summary = &report->summary;
 	const struct description *description = &summary->capture->description;
 
-	if (description_has_beats(description) &&
-	    (report->full || summary_beat_width(summary).basis == BEAT_ASSUMED))
+	if (description_has_beats(description))
 		print_dsu(report);
 	print_gaps(report->out, description, &summary->whole);
 	if (report->lost_marks)
