@@ -9,7 +9,8 @@
 cause_is() {
 	report "$1.soctap"
 	holds "[.janks[] | [.cause, .cpu_cause]] | unique == [[\"gpu-idle\", \"$2\"]]" \
-		"[.findings[] | select(.parent == \"janks-gpu-idle\") | .id] == [\"janks-$2\"]"
+		"[.findings[] | select(.parent == \"janks-gpu-idle\") | .id] == [\"janks-$2\"]" \
+		"[.hitches[] | [.cause, .cpu_cause]] | unique == [[\"gpu-idle\", \"$2\"]]"
 }
 
 # The app has a frame of 150 ms in every 400, and the second core's top clock is 3 GHz. Under
@@ -43,7 +44,7 @@ test_a_jank_with_the_gpu_idle_says_what_the_cpus_did() {
 	cause_is moving cpu-spread
 	cause_is waiting cpu-idle
 	cause_is stalled cpu-memory-stalled
-	run soctap report stalled.soctap
+	run soctap report stalled.soctap --full
 	has out '^   cause: janks-gpu-idle' '^      cause: janks-cpu-memory-stalled \(rule J1.1\)' \
 		'cpu_busiest_memory_stalls 53.0 % >= 50.0 %'
 	lacks out 'system trace'

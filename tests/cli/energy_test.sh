@@ -189,7 +189,7 @@ test_faults_of_the_rails_cost_no_joules_or_are_told() {
 	holds 'metric("dram_energy") == null' 'metric("cpu_energy") | near(1.225; 0.01)'
 	report dead-dump
 	holds 'metric("dram_power") == null' 'metric("cpu_power") | near(1225; 0.01)' '.metrics.gpu_bus_power.estimate'
-	run soctap report dead-dump
+	run soctap report dead-dump --full
 	has out '^gpu_bus_power .*an estimate'
 	cp doctor.out out
 	holds '.checks | .cpu_power.state == "ok" and .gpu_power.state == "skipped" and .dram_power.state == "warning"'

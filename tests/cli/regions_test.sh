@@ -27,8 +27,8 @@ test_a_region_has_its_own_metrics_and_any_text_stays_text() {
 		'.regions[1] | (metric("gpu_read_bw") | near(2e9; 0.01)) and (.duration_s | near(0.2; 0.1))' \
 		'.regions[2] | metric("gpu_read_bw") == null'
 	run soctap report capture.soctap -m gpu_read_bw
-	has out '^region =A1,"레벨" \\x1b\[2J\\xff: 2 times, 2[01][0-9] ms in all$' '^  gpu_read_bw +2.00 GB/s$' \
-		'^region unended: .*1 left out'
+	has out '^region +=A1,"레벨" \\x1b\[2J\\xff +play +unended$' '^times +2 +2 +0$' '^no begin or end +0 +0 +1$' \
+		'^time in all +2[01][0-9] ms ' '^gpu_read_bw .* 2.00 GB/s +-$'
 	lacks out $'\e'
 	run soctap report capture.soctap -m gpu_read_bw --format csv --marks --every 100ms
 	has out '^start_s,end_s,gpu_read_bw,mark_kind,mark$' '^0,0.1,[0-9.]+,,$' \
