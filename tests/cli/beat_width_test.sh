@@ -99,7 +99,7 @@ test_each_command_finds_a_narrow_port() {
 		try jsonl $STAT --every 100ms --format jsonl
 		try csv $STAT --every 100ms --format csv
 		soctap record -i 10ms -m cpu_bus_bw -o shown -- \
-			sh -c "sleep 0.1; soctap status >sessions; cat $DEBUGFS/latest >owned"
+			sh -c "sleep 0.1; soctap status --full >sessions; cat $DEBUGFS/latest >owned"
 		soctap record -i 10ms -m cpu_bus_bw --bytes-per-beat 32 -o shown -- cat $DEBUGFS/latest >told
 		soctap start -i 10ms -m cpu_bus_bw --trigger 'cpu_bus_bw>31GB/s and cpu_bus_bw<33GB/s' -o spike
 		sleep 0.5

@@ -48,7 +48,7 @@ test_a_dump_of_the_background_session_reports_like_a_recording() {
 	done
 	report g715
 	metric_is gpu_util 64 0.01
-	has state 'no owner' '^gpu +Mali-G715' '^reader ' 'overdraw +2.00'
+	has state 'no owner' '^device .*Mali-G715' '^reader ' 'overdraw +2.00'
 	report slept
 	holds 'all(.sources[]; .gaps_s.suspend > 1)'
 	metric_is total_bw 35e9 0.01

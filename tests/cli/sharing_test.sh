@@ -61,7 +61,7 @@ test_eight_users_each_get_every_count_at_their_own_interval() {
 			to_entries | all(.value as $share | $all[.key] |
 				(unique | length) == 1 and (.[0] | near($share * $all["bus_access/"][0]; 1e-6)))'
 	[[ $(grep -c '^session .* owned by soctap' state) -eq 8 && $(grep -c '^reader .*firmware awake' state) -eq 7 ]]
-	[[ $(grep -c '^gpu ' state) -eq 1 ]]
+	[[ $(grep -c '^device .*Mali' state) -eq 1 ]]
 	has state 'every 500 us' 'every 7.00 ms' 'every 100 ms'
 	cp doctor out
 	holds '.checks.module.detail | test("8 sessions")' '.checks.dsu_counters | .state == "ok" and (.detail | test("0 of 6"))'

@@ -12,8 +12,10 @@
 
 #define SAME_SPAN_DIVISOR 4
 
-static void print_session(const struct module_status *status)
+static void print_session(const struct module_status *status, bool is_full)
 {
+	const struct beat_width width = description_beat_width(&status->description, 0);
+
 	printf("session  %" PRIu32 ", running for %s, ", status->session,
 	       duration(boottime_ns() - status->start_ns).text);
 	if (status->owner_pid) {
@@ -29,12 +31,15 @@ static void print_session(const struct module_status *status)
 		printf("; every %s while the device is idle", duration(status->pace_ns).text);
 	if (status->tick_ns > MAX(status->interval_ns, status->pace_ns))
 		printf("; backed off to %s because ticks overran", duration(status->tick_ns).text);
-	printf("\nrings    %s, for %" PRIu32 " records a source\n",
-	       quantity((double)status->ring_bytes, "B").text, status->slots);
+	putchar('\n');
+	if (is_full)
+		printf("rings    %s, for %" PRIu32 " records a source\n",
+		       quantity((double)status->ring_bytes, "B").text, status->slots);
 	if (status->holds_reader)
 		puts("reader   holds one of kbase's, which keeps some GPUs' firmware awake");
-	if (description_has_beats(&status->description)) {
-		print_beat_width(stdout, description_beat_width(&status->description, 0));
+	if (description_has_beats(&status->description) &&
+	    (is_full || width.basis == BEAT_ASSUMED)) {
+		print_beat_width(stdout, width);
 		putchar('\n');
 	}
 	for (size_t i = 0; i < status->description.nr_absences; i++) {
@@ -73,7 +78,7 @@ static void print_heading(const struct latest *latest, size_t source)
 	}
 }
 
-static void print_latest(const struct latest *latest)
+static void print_latest(const struct latest *latest, bool is_full)
 {
 	const struct description *all = &latest->status.description;
 	bool is_shown[SOCTAP_MAX_SOURCES] = { false };
@@ -95,34 +100,39 @@ static void print_latest(const struct latest *latest)
 			tallies[group.nr_sources++] = latest->window.tallies[i];
 		}
 		print_heading(latest, first);
-		print_window(stdout, &group, &(struct window){ .tallies = tallies });
+		print_window(stdout, &group, &(struct window){ .tallies = tallies }, is_full);
 	}
 }
 
 /* Only a session that samples the GPU knows what that is. */
-static void print_sessions(const struct latest_list *list)
+static void print_sessions(const struct latest_list *list, bool is_full)
 {
 	const struct description *device = &list->sessions->status.description;
 
 	for (size_t i = 0; i < list->count && !device->gpu.id; i++)
 		device = &list->sessions[i].status.description;
-	print_device(stdout, device);
+	(is_full ? print_device : print_device_briefly)(stdout, device);
 	for (size_t i = 0; i < list->count; i++) {
 		if (list->count > 1)
 			putchar('\n');
-		print_session(&list->sessions[i].status);
-		print_latest(&list->sessions[i]);
+		print_session(&list->sessions[i].status, is_full);
+		print_latest(&list->sessions[i], is_full);
 	}
+	if (!is_full)
+		puts("\n--full has the rest.");
 }
 
 static int run_status(int argc, char **argv)
 {
-	static const struct option options[] = { { 0 } };
+	static const struct option options[] = { { "full", no_argument, NULL, 'f' }, { 0 } };
 	char flight[FLIGHT_REPLY_SIZE];
 	struct latest_list list;
-	int err, has_flight;
+	int err, has_flight, option;
+	bool is_full = false;
 
-	if (next_option(argc, argv, ":", options) || expect_no_more(argc, argv))
+	while ((option = next_option(argc, argv, ":", options)) > 0)
+		is_full = true;
+	if (option < 0 || expect_no_more(argc, argv))
 		return -1;
 	has_flight = flight_ask(FLIGHT_STATUS, flight, NULL);
 	if (has_flight < 0)
@@ -133,7 +143,7 @@ static int run_status(int argc, char **argv)
 	}
 	err = latest_read(&list);
 	if (!err && list.count)
-		print_sessions(&list);
+		print_sessions(&list, is_full);
 	else if (!err && has_flight <= 0)
 		puts("no session is running; start one with soctap record");
 	latest_free(&list);
@@ -144,8 +154,9 @@ static int run_status(int argc, char **argv)
 const struct command status_command = {
 	.name = "status",
 	.summary = "show the running sessions and their latest rates",
-	.help = "usage: soctap status\n"
-		"Shows who owns each running session, and its rates over the last second.\n\n"
+	.help = "usage: soctap status [--full]\n"
+		"Shows who owns each running session, and its main rates over the last second.\n\n"
+		"  --full   every metric and counter, and the size of the rings\n\n"
 		"example: soctap status\n",
 	.run = run_status,
 	.prepare_remote = prepare_remote_nothing,

@@ -1,10 +1,10 @@
 // SPDX-License-Identifier: GPL-2.0
 #include <inttypes.h>
-
 #include <stdlib.h>
 
 #include "base/alloc.h"
 #include "base/error.h"
+#include "base/text.h"
 #include "base/units.h"
 #include "metrics/evaluator.h"
 #include "metrics/selection.h"
@@ -13,6 +13,10 @@
 #include "report/text/window.h"
 
 #define NAME_WIDTH 34
+/* A session that gives no more metrics than this was most likely asked for just those. */
+#define FEW_METRICS 8
+#define MAIN_METRICS \
+	"gpu_util,overdraw,gpu_read_bw,gpu_write_bw,cpu_bus_bw,total_bw,dram_bw,cpu_util"
 
 static void print_counter(FILE *out, const struct shown_counter *shown)
 {
@@ -84,6 +88,13 @@ void print_counted(FILE *out, const struct evidence *evidence)
 		fprintf(out, "  (%g%% counted)", evidence_counted_pct(evidence));
 }
 
+void print_caveats(FILE *out, const struct definition *definition, const struct evidence *evidence)
+{
+	if (definition_is_estimate(definition))
+		fputs("  (an estimate)", out);
+	print_counted(out, evidence);
+}
+
 /* Frees @text. If @out is NULL, the note becomes a warning. */
 static void print_note(FILE *out, const struct source *source, char *text)
 {
@@ -135,29 +146,47 @@ void warn_of_gaps(const struct description *description, const struct window *wi
 	print_gaps(NULL, description, window);
 }
 
-void print_window(FILE *out, const struct description *description, const struct window *window)
+static void select_with_values(struct selection *known, struct evaluator *evaluator,
+			       const struct description *description, const struct window *window)
+{
+	struct selection usual = { 0 };
+
+	selection_add_headline(&usual);
+	selection_add_present(&usual, description);
+	for (size_t i = 0; i < usual.count; i++) {
+		const int index = evaluator_add(evaluator, usual.names[i]);
+
+		if (!is_null(evaluator_run_for(evaluator, window, FOR_SPAN)[index]))
+			selection_add(known, usual.names[i]);
+	}
+	selection_free(&usual);
+}
+
+void print_window(FILE *out, const struct description *description, const struct window *window,
+		  bool is_full)
 {
 	struct evaluator *evaluator = evaluator_new(description, &(struct settings){ 0 });
-	struct selection shown = { 0 };
+	struct selection known = { 0 };
+	const struct value *values;
+	bool shows_all;
 
 	print_gaps(out, description, window);
-	selection_add_headline(&shown);
-	selection_add_present(&shown, description);
-	for (size_t i = 0; i < shown.count; i++) {
-		const char *name = shown.names[i];
-		const int index = evaluator_add(evaluator, name);
-		const struct value value = evaluator_run_for(evaluator, window, FOR_SPAN)[index];
+	select_with_values(&known, evaluator, description, window);
+	shows_all = is_full || known.count <= FEW_METRICS;
+	values = evaluator_run_for(evaluator, window, FOR_SPAN);
+	for (size_t i = 0; i < known.count; i++) {
+		const struct definition *definition = catalog_find(known.names[i], NULL);
+		const int index = evaluator_add(evaluator, definition->name);
 
-		if (is_null(value))
+		if (!shows_all && !text_in_list(MAIN_METRICS, definition->name))
 			continue;
-		fprintf(out, "%-*s %18s", NAME_WIDTH, name,
-			quantity(value.number, catalog_find(name, NULL)->unit).text);
-		print_counted(out, evaluator_evidence(evaluator, index));
-		if (definition_is_estimate(catalog_find(name, NULL)))
-			fputs("  (an estimate)", out);
+		fprintf(out, "%-*s %18s", NAME_WIDTH, definition->name,
+			quantity(values[index].number, definition->unit).text);
+		print_caveats(out, definition, evaluator_evidence(evaluator, index));
 		fputc('\n', out);
 	}
-	print_counters(out, description, window, true);
-	selection_free(&shown);
+	if (shows_all)
+		print_counters(out, description, window, is_full || !known.count);
+	selection_free(&known);
 	evaluator_free(evaluator);
 }

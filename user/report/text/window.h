@@ -5,6 +5,7 @@
 
 #include <stdio.h>
 
+#include "metrics/catalog.h"
 #include "metrics/inputs.h"
 
 /* Prints each counter's total and rate. A Mali has many, so they are printed only @with_mali. */
@@ -18,8 +19,14 @@ void print_gaps(FILE *out, const struct description *description, const struct w
 void warn_of_gaps(const struct description *description, const struct window *window);
 /* Follows a value with the share of its time that was counted, unless that is nearly all. */
 void print_counted(FILE *out, const struct evidence *evidence);
+/* The same, after saying so if the value is only an estimate. */
+void print_caveats(FILE *out, const struct definition *definition, const struct evidence *evidence);
 
-/* Prints the gaps, the headline metrics that have a value, and the counters. */
-void print_window(FILE *out, const struct description *description, const struct window *window);
+/*
+ * Prints the gaps, and the main metrics that have a value. If only a few metrics have one, or if it
+ * @is_full, it prints them all, and the counters.
+ */
+void print_window(FILE *out, const struct description *description, const struct window *window,
+		  bool is_full);
 
 #endif
