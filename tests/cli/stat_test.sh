@@ -45,6 +45,61 @@ test_a_command_is_wrapped_repeated_and_set_against_a_baseline() {
 	ended feed 2 'need --format text or json'
 }
 
+# The GPU reads 2 GB/s while it is on. In run N, "on" lasts N tenths of a second, and "off" comes twice.
+test_repeats_give_each_phases_spread_and_each_runs_values() {
+	guest_program marked-program
+	in_guest --icount --scenario steady --file marked-program <<-'EOF'
+		cat >app <<-'END'
+			echo >>turns
+			power=/sys/kernel/debug/fake_kbase/power_down
+			./marked-program "run:echo 0 >$power; sleep 0.01" B:on "run:sleep 0.$(wc -l <turns)" E:on \
+				"run:echo 1 >$power; sleep 0.01" B:=off 'run:sleep 0.05' E:=off B:=off 'run:sleep 0.05' E:=off
+		END
+		repeat() { name=$1; shift; rm -f turns; try $name soctap stat -r 3 -o $name "$@" -- sh -e app; }
+		repeat runs.json --backend direct
+		repeat runs.csv -m gpu_read_bytes
+		repeat rows.csv -m gpu_read_bytes --by region
+		repeat brief
+		repeat full --full
+		repeat kept --region on --budget 'gpu_read_bw>1.9GB/s and gpu_read_bytes<450MB'
+		repeat broken --budget 'gpu_read_bw>1.9GB/s'
+		try feed soctap stat -d 1s --by region --format jsonl
+		try frames soctap stat -d 1s --every frame
+	EOF
+	cp runs.json out
+	holds '.runs.regions | map([.text, .counts]) == [["on", [1, 1, 1]], ["=off", [2, 2, 2]]]' \
+		'.runs.metrics.duration_s.values | length == 3 and (.[2] - .[0] | near(0.2; 0.02))' \
+		'.runs.regions[0].metrics.gpu_read_bytes | (.mean | near(4e8; 0.05)) and (.stddev | near(2e8; 0.02))' \
+		'.runs.regions[0].metrics.gpu_read_bw.values | length == 3 and all(near(2e9; 0.01))' \
+		'.runs.regions[1].metrics | .gpu_read_bytes.values == [0, 0, 0] and (.duration_s.mean | near(0.1; 0.1))'
+	has runs.csv '^start_s,end_s,region,duration_s,run,count,gpu_read_bytes$'
+	tail -n +2 runs.csv | jq -Rs 'split("\n")[:-1] | map(split(","))' >out
+	holds 'map(.[4]) | join("") == "111222333"' '.[:3] | map(.[2]) == ["stat run", "on", "\"\u0027=off\""]' \
+		'map(select(.[2] == "on") | (.[6] | tonumber) / (.[4] | tonumber)) | all(near(2e8; 0.05))'
+	[[ $(grep -c '=off' rows.csv) -eq 6 ]]
+	has brief '^3 runs +mean' ' on +=off$' '^gpu_read_bytes +4[0-9]{2} MB \+- 4[89]\.[0-9]% +0 B$'
+	lacks brief cpu_writeback_bw
+	[[ $(wc -l <brief) -le 60 ]]
+	has full '^region =off, of which a run has 2$' '^cpu_writeback_bw'
+	ended kept 0
+	has kept '^region on, of which' '^gpu_read_bw +2.00 GB/s'
+	ended broken 3
+	ended feed 2 'the live feed has only windows'
+	ended frames 2 'give --app'
+}
+
+test_status_is_brief_unless_asked() {
+	in_guest --icount --scenario steady <<-'EOF'
+		soctap record -- sh -ec 'sleep 1.1; soctap status >brief; soctap status --full >full'
+		soctap record -m l2_texture_bw,gpu_read_bw -e l3d_cache_wb -- sh -ec 'sleep 1.1; soctap status >asked'
+	EOF
+	[[ $(wc -l <brief) -le 24 ]]
+	has brief '^gpu_util +64.0 %' '^total_bw +35.0 GB/s'
+	lacks brief ^Mali[A-Z] ^rings l2_texture_bw
+	has full '^rings ' '^l2_texture_bw +4.00 GB/s' '^gpu_bus_power +300 mW +\(an estimate\)' '^MaliFragThread '
+	has asked '^l2_texture_bw +4.00 GB/s' 'l3d_cache_wb.* 125 M'
+}
+
 test_a_cut_run_counts_for_nothing_and_a_failure_costs_no_file() {
 	in_guest --icount --scenario steady <<-'EOF'
 		soctap stat -r 5 --budget 'gpu_util>1' --format json -o cut.json -- sleep 0.2 2>cut.err &

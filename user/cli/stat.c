@@ -16,7 +16,10 @@ enum {
 	BASELINE,
 	BUDGET,
 	TIME,
-	MARKS
+	MARKS,
+	BY,
+	REGION,
+	FULL
 };
 
 static const struct option options[] = {
@@ -30,6 +33,9 @@ static const struct option options[] = {
 	{ "budget", required_argument, NULL, BUDGET },
 	{ "time", required_argument, NULL, TIME },
 	{ "marks", no_argument, NULL, MARKS },
+	{ "by", required_argument, NULL, BY },
+	{ "region", required_argument, NULL, REGION },
+	{ "full", no_argument, NULL, FULL },
 	{ 0 },
 };
 
@@ -58,7 +64,16 @@ static int take_option(struct stat_request *request, const char **output, int op
 		request->format_name = optarg;
 		return parse_format(optarg, &request->format);
 	case EVERY:
-		return parse_length(optarg, &request->every_ns);
+		return !strcmp(optarg, "frame") ? parse_row_kind(optarg, &request->rows) :
+						  parse_length(optarg, &request->every_ns);
+	case BY:
+		return parse_row_kind(optarg, &request->rows);
+	case REGION:
+		request->region = optarg;
+		return 0;
+	case FULL:
+		request->full = true;
+		return 0;
 	case BASELINE:
 		request->baseline = true;
 		return 0;
@@ -92,6 +107,29 @@ static bool is_feed(const struct stat_request *request)
 	return !request->format || (request->format == &csv_format && request->every_ns);
 }
 
+/* These are refused now, so that the user's command does not run in vain. */
+static int check_combination(const struct stat_request *request)
+{
+	const struct recording_request *recording = &request->recording;
+
+	if (request->every_ns && request->rows != ROWS_OF_WINDOWS)
+		return fail_usage("give one of --every T, --every frame and --by");
+	if (is_feed(request) && (request->rows != ROWS_OF_WINDOWS || request->region))
+		return fail_usage(
+			"the live feed has only windows; for frames and regions give --format text, json or csv, and no --every T");
+	if ((request->repeats && is_feed(request)) ||
+	    (request->baseline && (!request->format || request->format == &csv_format)))
+		return fail_usage(
+			"-r and --baseline need --format text or json; -r also takes csv with no --every T");
+	if (stat_has_rows_of_runs(request) && request->csv_marks)
+		return fail_usage("the rows of -r have no marks among them; add --by region");
+	if (request->rows == ROWS_OF_FRAMES && !recording->sampling.package)
+		return fail_usage("--every frame needs an app's frames; give --app PACKAGE");
+	if (request->repeats && !recording->command && !recording->duration_ns)
+		return fail_usage("-r needs something to repeat; give -d, or -- and a command");
+	return 0;
+}
+
 static int parse_arguments(struct stat_request *request, const char **output, int argc, char **argv)
 {
 	struct recording_request *recording = &request->recording;
@@ -105,11 +143,8 @@ static int parse_arguments(struct stat_request *request, const char **output, in
 	if (take_command(recording, argc, argv) ||
 	    (!request->format_name && choose_format_by_path(request, *output)))
 		return -1;
-	if ((request->repeats || request->baseline) &&
-	    (!request->format || request->format == &csv_format))
-		return fail_usage("-r and --baseline need --format text or json");
-	if (request->repeats && !recording->command && !recording->duration_ns)
-		return fail_usage("-r needs something to repeat; give -d, or -- and a command");
+	if (check_combination(request))
+		return -1;
 	budgets_select(&request->budgets, &recording->sampling.also);
 	return 0;
 }
@@ -186,11 +221,15 @@ const struct command stat_command = {
 		"COMMAND the results go to standard error.\n\n"
 		"  -d, --duration T         such as 10s\n"
 		"  -o, --output FILE        the results go here; .json, .jsonl and .csv set the format\n"
-		"  --format F               text or json at the end; csv or jsonl as each window ends\n"
-		"  --every T                the length of the windows\n"
+		"  --format F               text, json or csv at the end; jsonl, and csv with\n"
+		"                           --every T, as each window ends\n"
+		"  --every T|frame          a row for each window of this length, or each frame\n"
+		"  --by region              a row for each occurrence of each marked region\n"
+		"  --region TEXT            report and budgets are of only the regions of this text\n"
+		"  --full                   text with every table, instead of a summary\n"
 		"  --time BASE              relative, boottime, monotonic or unix\n"
 		"  --marks                  CSV has a row for each mark; JSON always has the marks\n"
-		"  -r, --repeat N           run N times, and give the spread\n"
+		"  -r, --repeat N           run N times, and give the spread of each marked phase too\n"
 		"  --baseline               first measure an idle second, and subtract its traffic\n"
 		"  --budget EXPR            exit with 3 unless it holds, like 'cpu_refill_bw<1GB/s'\n" SAMPLING_HELP
 		"\nexample: soctap stat -r 5 --baseline -- ./benchmark\n"

@@ -9,6 +9,7 @@
 #include "cli/repeats.h"
 #include "cli/stat.h"
 #include "report/destination.h"
+#include "report/runs.h"
 
 static bool has_runs(const struct stat_request *request)
 {
@@ -16,16 +17,20 @@ static bool has_runs(const struct stat_request *request)
 }
 
 static int write_report(struct stat_request *request, struct capture *capture,
-			const struct selection *selection, const struct runs *runs)
+			const struct selection *selection, struct runs *runs)
 {
 	const struct summary_request span = { runs->start_ns, runs->end_ns,
-					      .every_ns = request->every_ns };
+					      .every_ns = request->every_ns,
+					      .region = request->region };
 	struct outfile file = { 0 };
 	struct report report = { .out = request->out,
 				 .budgets = &request->budgets,
 				 .time_base = request->time_base,
 				 .runs = has_runs(request) ? runs : NULL,
-				 .series = request->every_ns,
+				 .series = request->every_ns || request->rows != ROWS_OF_WINDOWS,
+				 .rows = request->rows,
+				 .is_chosen = request->recording.sampling.metrics,
+				 .full = request->full,
 				 .csv_marks = request->csv_marks };
 	const struct thresholds defaults = { 0 };
 	int status = summary_init(&report.summary, capture, selection, &span);
@@ -33,12 +38,15 @@ static int write_report(struct stat_request *request, struct capture *capture,
 	if (!status)
 		status = diagnosis_init(&report.diagnosis, &capture->description, &span.settings,
 					&defaults);
+	if (!status)
+		runs_choose_shown(runs, &report);
 	if (!status && request->path) {
 		status = outfile_open(&file, request->path);
 		report.out = file.stream;
 	}
 	if (!status)
-		status = report_write(&report, request->format);
+		status = report_write(&report, stat_has_rows_of_runs(request) ? &runs_csv_format :
+										request->format);
 	status = destination_close(&file, status) ?: budgets_conclude(report.budgets);
 	diagnosis_free(&report.diagnosis);
 	summary_free(&report.summary);
@@ -53,6 +61,9 @@ static int report_capture(struct stat_request *request, struct capture *capture)
 	int status;
 
 	status = selection_choose(&selection, metrics, &capture->description);
+	if (!metrics)
+		report_select_more(&selection, &capture->description, request->format,
+				   request->repeats ? ROWS_OF_REGIONS : request->rows);
 	selection_add_events(&selection, &capture->description);
 	/* The command has run by now, so its results are shown even if a budget is of no use. */
 	if (!status && budgets_check_events(&request->budgets, &capture->description))
@@ -61,7 +72,7 @@ static int report_capture(struct stat_request *request, struct capture *capture)
 		status = runs_measure(&runs, capture, &selection);
 	if (!status)
 		status = write_report(request, capture, &selection, &runs);
-	free(runs.figures);
+	runs_free(&runs);
 	selection_free(&selection);
 	return status;
 }
