@@ -99,7 +99,7 @@ static int set_up(void **state)
 		       &(struct thresholds){ 0 });
 	rig.sink = diagnosis_sink(&rig.diagnosis, 100 * NS_PER_S);
 	*state = &rig;
-	return rig.sink.edges.length_ns != WINDOW_NS;
+	return rig.diagnosis.window_ns != WINDOW_NS;
 }
 
 static int tear_down(void **state)
@@ -127,7 +127,7 @@ static void play(struct rig *rig, int windows, const uint64_t millions[COUNTERS]
 
 static const uint64_t quiet[COUNTERS], writing[COUNTERS] = { [WRITES] = 125 };
 
-static void every_stretch_counts_and_the_longest_are_kept(void **state)
+static void every_stretch_is_kept(void **state)
 {
 	struct rig *rig = *state;
 	const struct finding *finding;
@@ -139,12 +139,39 @@ static void every_stretch_counts_and_the_longest_are_kept(void **state)
 	diagnosis_finish(&rig->diagnosis);
 	assert_int_equal(rig->diagnosis.nr_findings, 1);
 	finding = rig->diagnosis.findings;
+	assert_true(rig->diagnosis.nr_judged > 0);
 	assert_int_equal(finding->occurrences, 20);
 	assert_int_equal(finding->held_ns, 210 * WINDOW_NS);
 	assert_near(finding->evidence.comparisons[0].value, 2e9, 1e-12);
-	for (size_t i = 0; i < MAX_STRETCHES; i++)
+	assert_int_equal(finding->nr_stretches, 20);
+	for (size_t i = 0; i < 20; i++)
 		assert_int_equal(finding->stretches[i].end_ns - finding->stretches[i].start_ns,
-				 (5 + i) * WINDOW_NS);
+				 (1 + i) * WINDOW_NS);
+}
+
+static void a_stretch_ends_where_the_windows_skip_time(void **state)
+{
+	static const struct stretch expected[] = { { 0, 3 * WINDOW_NS },
+						   { 7 * WINDOW_NS, 8 * WINDOW_NS } };
+	struct rig *rig = *state;
+
+	play(rig, 3, writing);
+	rig->window.end_ns += 4 * WINDOW_NS;
+	play(rig, 1, writing);
+	diagnosis_finish(&rig->diagnosis);
+	assert_int_equal(rig->diagnosis.findings->nr_stretches, 2);
+	assert_memory_equal(rig->diagnosis.findings->stretches, expected, sizeof(expected));
+}
+
+/* The rules of throttling and contention take a missing value as false, and so never lack a result. */
+static void a_rule_that_lacks_its_values_is_not_counted_as_judged(void **state)
+{
+	struct rig *rig = *state;
+
+	rig->window.tallies[0].gap_ns[GAP_PROTECTED] = WINDOW_NS;
+	play(rig, 2, quiet);
+	diagnosis_finish(&rig->diagnosis);
+	assert_int_equal(rig->diagnosis.nr_judged, 0);
 }
 
 static void a_rule_that_a_change_of_scene_mimics_needs_two_windows(void **state)
@@ -197,7 +224,9 @@ int main(void)
 	const struct CMUnitTest tests[] = {
 		cmocka_unit_test(rules_name_only_what_exists_before_them),
 		cmocka_unit_test(rules_bind_on_every_gpu),
-		ON_RIG(every_stretch_counts_and_the_longest_are_kept),
+		ON_RIG(every_stretch_is_kept),
+		ON_RIG(a_stretch_ends_where_the_windows_skip_time),
+		ON_RIG(a_rule_that_lacks_its_values_is_not_counted_as_judged),
 		ON_RIG(a_rule_that_a_change_of_scene_mimics_needs_two_windows),
 		ON_RIG(evidence_that_cancels_out_is_taken_from_one_window),
 		ON_RIG(a_window_that_was_barely_counted_is_not_judged),

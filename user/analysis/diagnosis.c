@@ -2,27 +2,40 @@
 #include <stdlib.h>
 
 #include "analysis/diagnosis.h"
+#include "analysis/turns.h"
 #include "base/alloc.h"
 #include "base/units.h"
 #include "metrics/gpu.h"
 
 /* Over less than several frames, cycles and pixels belong to different passes. */
 #define WINDOW_NS (250 * NS_PER_MS)
+/* One window that spans two scenes can mimic some rules, so those must hold in this many. */
+#define LASTING_WINDOWS 2
+/* Shorter slices would cost more time than they add precision. */
+#define SLICE_NS (5 * NS_PER_MS)
+/* No stretch is cut to less than a frame at 30 Hz, since its evidence would mean little. */
+#define MIN_STRETCH_NS (NS_PER_S / 30)
 
 /*
  * What has been seen of one rule so far.
  *
- * @streak: the counts of the windows in a row in which it holds now; empty if it does not
- * @first:  what it found in the first of those
- * @held:   the counts of all the streaks that were kept
+ * @nr_windows: in how many windows in a row it has held now
+ * @streak:     the counts of that stretch, up to the window that was judged last
+ * @first:      what it found in the first of those windows
+ * @floor_ns:   where the last stretch of it, or of a rule under it, ended
+ * @held:       the counts of all the streaks that were kept
+ * @judged:     it had a result at some time
+ * @settled:    it had one that did not come from a lack of values
  */
 struct rule_state {
 	struct finding finding;
+	uint64_t nr_windows;
 	struct window streak;
 	double streak_cost_s;
 	struct rule_evidence first;
+	uint64_t floor_ns;
 	struct window held;
-	bool judged;
+	bool judged, settled;
 	const char *why_unjudged;
 };
 
@@ -42,6 +55,10 @@ int diagnosis_init(struct diagnosis *diagnosis, const struct description *descri
 		window_init(&diagnosis->states[i].streak, description);
 		window_init(&diagnosis->states[i].held, description);
 	}
+	diagnosis->turns = turns_new(description, diagnosis->judge);
+	sliced_init(&diagnosis->judged, description);
+	sliced_init(&diagnosis->waiting, description);
+	sliced_init(&diagnosis->open, description);
 	return diagnosis->judge ? 0 : -1;
 }
 
@@ -50,7 +67,14 @@ void diagnosis_free(struct diagnosis *diagnosis)
 	for (size_t i = 0; diagnosis->states && i < rule_book()->nr_rules; i++) {
 		window_free(&diagnosis->states[i].streak, diagnosis->description);
 		window_free(&diagnosis->states[i].held, diagnosis->description);
+		free(diagnosis->states[i].finding.stretches);
 	}
+	for (size_t i = 0; i < diagnosis->nr_findings; i++)
+		free(diagnosis->findings[i].stretches);
+	sliced_free(&diagnosis->judged, diagnosis->description);
+	sliced_free(&diagnosis->waiting, diagnosis->description);
+	sliced_free(&diagnosis->open, diagnosis->description);
+	turns_free(diagnosis->turns);
 	late_frames_free(&diagnosis->janks);
 	late_frames_free(&diagnosis->hitches);
 	late_frames_free(&diagnosis->pauses);
@@ -65,27 +89,9 @@ static uint64_t length_of(struct stretch stretch)
 	return stretch.end_ns - stretch.start_ns;
 }
 
-static void keep_if_among_longest(struct finding *finding, struct stretch stretch)
-{
-	struct stretch *kept = finding->stretches;
-	size_t shortest = 0;
-
-	if (finding->nr_stretches == MAX_STRETCHES) {
-		for (size_t i = 1; i < MAX_STRETCHES; i++) {
-			if (length_of(kept[i]) <= length_of(kept[shortest]))
-				shortest = i;
-		}
-		if (length_of(stretch) <= length_of(kept[shortest]))
-			return;
-		memmove(kept + shortest, kept + shortest + 1,
-			(--finding->nr_stretches - shortest) * sizeof(*kept));
-	}
-	kept[finding->nr_stretches++] = stretch;
-}
-
 void finding_add_stretch(struct finding *finding, struct stretch stretch)
 {
-	keep_if_among_longest(finding, stretch);
+	finding->stretches = stretches_append(finding->stretches, &finding->nr_stretches, stretch);
 	finding->occurrences++;
 	finding->held_ns += length_of(stretch);
 }
@@ -115,52 +121,83 @@ struct rule_evidence rule_evidence_of(const struct judge *judge, const struct ru
 	return evidence;
 }
 
-static void end_streak(const struct diagnosis *diagnosis, struct rule_state *state)
+static struct rule_state *state_of(const struct diagnosis *diagnosis, const struct rule *rule)
 {
-	const struct stretch stretch = { state->streak.start_ns, state->streak.end_ns };
+	return &diagnosis->states[rule - rule_book()->rules];
+}
 
-	if (!length_of(stretch))
-		return;
-	if (!state->finding.rule->must_last || length_of(stretch) >= diagnosis->lasting_ns) {
+static void extend_streak(const struct diagnosis *diagnosis, struct rule_state *state,
+			  uint64_t end_ns)
+{
+	sliced_extend(&state->streak, &diagnosis->judged, end_ns, diagnosis->description);
+	sliced_extend(&state->streak, &diagnosis->waiting, end_ns, diagnosis->description);
+}
+
+/* @lasting is how many windows a rule that must last has to hold for. */
+static void end_streak(const struct diagnosis *diagnosis, struct rule_state *state, uint64_t end_ns,
+		       uint64_t lasting)
+{
+	const struct rule *rule = state->finding.rule;
+	struct stretch stretch = { .start_ns = state->streak.start_ns };
+
+	extend_streak(diagnosis, state,
+		      MAX(end_ns, MAX(state->floor_ns, stretch.start_ns + MIN_STRETCH_NS)));
+	stretch.end_ns = state->streak.end_ns;
+	if (length_of(stretch) && (!rule->must_last || state->nr_windows >= lasting)) {
 		if (!state->finding.occurrences)
 			state->finding.evidence = state->first;
 		window_add(&state->held, &state->streak, diagnosis->description);
 		finding_add_stretch(&state->finding, stretch);
 		state->finding.cost_s += state->streak_cost_s;
 	}
+	for (; rule; rule = rule->parent) {
+		struct rule_state *above = state_of(diagnosis, rule);
+
+		above->floor_ns = MAX(above->floor_ns, stretch.end_ns);
+	}
+	state->nr_windows = 0;
+}
+
+static void begin_streak(const struct diagnosis *diagnosis, struct rule_state *state)
+{
+	const struct rule *rule = state->finding.rule;
+	uint64_t start_ns = diagnosis->judged.count ? turns_start_ns(diagnosis->turns, rule) :
+						      diagnosis->waiting.sum.start_ns;
+
+	if (rule->parent)
+		start_ns = MAX(start_ns, state_of(diagnosis, rule->parent)->streak.start_ns);
 	window_clear(&state->streak, diagnosis->description);
-	state->streak.start_ns = state->streak.end_ns;
+	state->streak.start_ns = state->streak.end_ns = MAX(start_ns, state->floor_ns);
 	state->streak_cost_s = 0;
+	state->first = rule_evidence_of(diagnosis->judge, rule);
 }
 
-static void follow(const struct diagnosis *diagnosis, struct rule_state *state,
-		   const struct window *window)
+static void follow_streak(const struct diagnosis *diagnosis, struct rule_state *state)
 {
-	const struct verdict *verdict = judge_verdict(diagnosis->judge, state->finding.rule);
+	const struct window *window = &diagnosis->waiting.sum;
 
-	if (verdict->reached && is_null(verdict->holds))
+	if (!state->nr_windows++)
+		begin_streak(diagnosis, state);
+	extend_streak(diagnosis, state, window->start_ns);
+	state->streak_cost_s += judge_verdict(diagnosis->judge, state->finding.rule)->cost *
+				seconds(window_length_ns(window));
+}
+
+static void note_if_judged(const struct diagnosis *diagnosis, struct rule_state *state,
+			   bool is_counted)
+{
+	const struct rule *rule = state->finding.rule;
+	const struct verdict *verdict = judge_verdict(diagnosis->judge, rule);
+
+	if (!is_counted) {
+		if (!rule->parent)
+			state->why_unjudged = "too little of the time was counted";
+	} else if (verdict->reached && is_null(verdict->holds)) {
 		state->why_unjudged = verdict->holds.why;
-	else if (verdict->reached)
+	} else if (verdict->reached) {
 		state->judged = true;
-
-	if (verdict->holds.number != 1) {
-		end_streak(diagnosis, state);
-		return;
+		state->settled = state->settled || judge_has_settled(diagnosis->judge, rule);
 	}
-	if (state->streak.start_ns == state->streak.end_ns) {
-		state->streak.start_ns = window->start_ns;
-		state->first = rule_evidence_of(diagnosis->judge, state->finding.rule);
-	}
-	state->streak.end_ns = window->end_ns;
-	window_add(&state->streak, window, diagnosis->description);
-	state->streak_cost_s += verdict->cost * seconds(window_length_ns(window));
-}
-
-static void skip_window(const struct diagnosis *diagnosis, struct rule_state *state)
-{
-	if (!state->finding.rule->parent)
-		state->why_unjudged = "too little of the time was counted";
-	end_streak(diagnosis, state);
 }
 
 static bool is_barely_counted(const struct diagnosis *diagnosis, const struct window *window)
@@ -171,48 +208,121 @@ static bool is_barely_counted(const struct diagnosis *diagnosis, const struct wi
 	       tally_is_mostly_gap(&window->tallies[mali]);
 }
 
-static int take_window(void *context, const struct window *window)
+static bool holds(const struct diagnosis *diagnosis, const struct rule *rule)
+{
+	return judge_verdict(diagnosis->judge, rule)->holds.number == 1;
+}
+
+/* A cause ends before its symptom and begins after it, so that it always lies within it. */
+static void judge_waiting(struct diagnosis *diagnosis)
+{
+	const struct rule_book *book = rule_book();
+	const bool is_counted = !is_barely_counted(diagnosis, &diagnosis->waiting.sum);
+
+	judge_window(diagnosis->judge, &diagnosis->waiting.sum);
+	turns_advance(diagnosis->turns, &diagnosis->judged, &diagnosis->waiting, is_counted);
+	for (size_t i = book->nr_rules; i--;) {
+		const struct rule *rule = &book->rules[i];
+
+		if (diagnosis->states[i].nr_windows && !(is_counted && holds(diagnosis, rule)))
+			end_streak(diagnosis, &diagnosis->states[i],
+				   turns_end_ns(diagnosis->turns, rule), LASTING_WINDOWS);
+	}
+	for (size_t i = 0; i < book->nr_rules; i++) {
+		if (book->rules[i].for_frames)
+			continue;
+		note_if_judged(diagnosis, &diagnosis->states[i], is_counted);
+		if (is_counted && holds(diagnosis, &book->rules[i]))
+			follow_streak(diagnosis, &diagnosis->states[i]);
+	}
+}
+
+static void close_window(struct diagnosis *diagnosis)
+{
+	const struct sliced_window oldest = diagnosis->judged;
+
+	if (diagnosis->waiting.count)
+		judge_waiting(diagnosis);
+	diagnosis->judged = diagnosis->waiting;
+	diagnosis->waiting = diagnosis->open;
+	diagnosis->open = oldest;
+	sliced_clear(&diagnosis->open, diagnosis->description);
+}
+
+/* Judges what is left of a run of slices. If it has only one window, no rule can last longer. */
+static void end_run(struct diagnosis *diagnosis)
+{
+	const struct description *description = diagnosis->description;
+
+	for (size_t i = 0; i < diagnosis->open.count; i++)
+		sliced_append(&diagnosis->waiting, &diagnosis->open.slices[i], description);
+	if (diagnosis->waiting.count)
+		judge_waiting(diagnosis);
+	for (size_t i = 0; i < rule_book()->nr_rules; i++) {
+		if (diagnosis->states[i].nr_windows)
+			end_streak(diagnosis, &diagnosis->states[i], UINT64_MAX,
+				   diagnosis->judged.count ? LASTING_WINDOWS : 1);
+	}
+	sliced_clear(&diagnosis->judged, description);
+	sliced_clear(&diagnosis->waiting, description);
+	sliced_clear(&diagnosis->open, description);
+}
+
+/* A window ends with the slice that is nearest to a regular grid, from the start of the run. */
+static int take_slice(void *context, const struct window *slice)
 {
 	struct diagnosis *diagnosis = context;
-	bool barely_counted = is_barely_counted(diagnosis, window);
+	const struct sliced_window *last = diagnosis->open.count ? &diagnosis->open :
+								   &diagnosis->waiting;
 
-	judge_window(diagnosis->judge, window);
-	for (size_t i = 0; i < rule_book()->nr_rules; i++) {
-		struct rule_state *state = &diagnosis->states[i];
-
-		if (state->finding.rule->for_frames)
-			continue;
-		if (barely_counted)
-			skip_window(diagnosis, state);
-		else
-			follow(diagnosis, state, window);
+	if (!last->count || last->sum.end_ns != slice->start_ns) {
+		end_run(diagnosis);
+		diagnosis->due_ns = slice->start_ns + diagnosis->window_ns;
 	}
+	sliced_append(&diagnosis->open, slice, diagnosis->description);
+	if (slice->end_ns + window_length_ns(slice) / 2 <= diagnosis->due_ns)
+		return 0;
+	close_window(diagnosis);
+	diagnosis->due_ns = MAX(diagnosis->due_ns, slice->start_ns) + diagnosis->window_ns;
 	return 0;
+}
+
+/* A slice is one sample if those are long enough, since a cut sample mixes the two sides of an edge. */
+static struct edge_rule edges_of_slices(uint64_t interval_ns, uint64_t window_ns)
+{
+	if (!interval_ns || interval_ns > window_ns / 2)
+		return (struct edge_rule){ window_ns, .shortest_ns = window_ns };
+	if (interval_ns < SLICE_NS)
+		return (struct edge_rule){ .length_ns = SLICE_NS };
+	return (struct edge_rule){ interval_ns, .keeps_to_samples = true };
 }
 
 struct window_sink diagnosis_sink(struct diagnosis *diagnosis, uint64_t span_ns)
 {
 	int mali = gpu_counter_source(diagnosis->description);
 	uint64_t interval_ns = mali < 0 ? 0 : diagnosis->description->sources[mali].interval_ns;
-	/* A single sample, which has no interval, is judged whole. */
-	uint64_t length_ns = MAX(interval_ns ? interval_ns : span_ns, WINDOW_NS);
 
-	diagnosis->lasting_ns = MIN(2 * length_ns, span_ns);
-	return (struct window_sink){ { length_ns, .shortest_ns = length_ns },
-				     take_window,
+	/* A single sample, which has no interval, is judged whole. */
+	diagnosis->window_ns = MAX(interval_ns ? interval_ns : span_ns, WINDOW_NS);
+	return (struct window_sink){ edges_of_slices(interval_ns, diagnosis->window_ns), take_slice,
 				     diagnosis };
 }
 
 /*
- * The evidence is best given over all the time that the rule held. But the rule may not hold for
- * that sum: too few visible triangles at one time and too many at another add up to neither. The
- * evidence of the first window then stays.
+ * The evidence and the cost are best given over all the time that the rule held. But the rule may
+ * not hold for that sum: too few visible triangles at one time and too many at another add up to
+ * neither. The evidence of the first window then stays, with the sum of the windows' costs.
  */
-static void sum_up_evidence(const struct diagnosis *diagnosis, struct rule_state *state)
+static void sum_up(const struct diagnosis *diagnosis, struct rule_state *state)
 {
+	struct finding *finding = &state->finding;
+
 	judge_window(diagnosis->judge, &state->held);
-	if (judge_verdict(diagnosis->judge, state->finding.rule)->holds.number == 1)
-		state->finding.evidence = rule_evidence_of(diagnosis->judge, state->finding.rule);
+	if (!holds(diagnosis, finding->rule))
+		return;
+	finding->evidence = rule_evidence_of(diagnosis->judge, finding->rule);
+	finding->cost_s = judge_verdict(diagnosis->judge, finding->rule)->cost *
+			  seconds(finding->held_ns);
 }
 
 /* Equal costs keep the order in which they were added, where a rule follows its parent. */
@@ -227,13 +337,15 @@ static int costlier_first(const void *left, const void *right)
 
 void diagnosis_finish(struct diagnosis *diagnosis)
 {
+	end_run(diagnosis);
 	for (size_t i = 0; i < rule_book()->nr_rules; i++) {
 		struct rule_state *state = &diagnosis->states[i];
 
-		end_streak(diagnosis, state);
+		diagnosis->nr_judged += state->settled && state->finding.rule->title;
 		if (state->finding.held_ns && state->finding.rule->title) {
-			sum_up_evidence(diagnosis, state);
+			sum_up(diagnosis, state);
 			diagnosis_add_finding(diagnosis, &state->finding);
+			state->finding.stretches = NULL;
 		} else if (!state->judged && state->why_unjudged) {
 			diagnosis->unjudged[diagnosis->nr_unjudged++] =
 				(struct unjudged){ state->finding.rule, state->why_unjudged };

@@ -1,24 +1,24 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /*
- * A diagnosis applies the rules to each window of a capture, in fixed memory. The windows in a row
+ * A diagnosis applies the rules to each window of a capture, in bounded memory. The windows in a row
  * in which a rule holds make a stretch, and all stretches of a rule make one finding. The findings
  * are ranked by their cost.
+ *
+ * A window must be several frames long, and an event does not keep to its edges. So the diagnosis is
+ * fed with short slices, and makes its windows from those. The windows decide whether there is a
+ * stretch, and the slices where it starts and ends; see turns.h.
  */
 #ifndef ANALYSIS_DIAGNOSIS_H
 #define ANALYSIS_DIAGNOSIS_H
 
 #include "analysis/judge.h"
 #include "analysis/late_frames.h"
+#include "analysis/sliced_window.h"
+#include "analysis/stretches.h"
 #include "metrics/walk.h"
 
-#define MAX_STRETCHES 16
 #define MAX_EVIDENCE 8
 #define NOTE_SIZE 320
-
-struct stretch {
-	uint64_t start_ns;
-	uint64_t end_ns;
-};
 
 /* The comparisons that made a rule hold. It is @unconfirmed if it assumes a check with no value. */
 struct rule_evidence {
@@ -28,7 +28,7 @@ struct rule_evidence {
 };
 
 /*
- * @stretches: the longest of the @occurrences, in order of time
+ * @stretches: the @occurrences in order of time; past MAX_STRETCHES, the nearest are joined
  * @cost_s:    seconds of the GPU's capacity at stake; it only ranks findings
  * @evidence:  over all the time that the rule held, or if that cancels out, where it first did
  * @note:      evidence that is no comparison, or empty
@@ -38,7 +38,7 @@ struct finding {
 	uint64_t held_ns;
 	uint64_t occurrences;
 	size_t nr_stretches;
-	struct stretch stretches[MAX_STRETCHES];
+	struct stretch *stretches;
 	double cost_s;
 	struct rule_evidence evidence;
 	char note[NOTE_SIZE];
@@ -51,13 +51,24 @@ struct unjudged {
 	const char *why;
 };
 
-/* diagnosis_finish() fills in the findings, the costliest first, and the unjudged. */
+/*
+ * Three windows in a row are kept: the last that was @judged, one that is @waiting, and the @open
+ * one, which is to end at about @due_ns. A window waits because a short rest after it joins it.
+ *
+ * diagnosis_finish() fills in the findings, the costliest first, and the unjudged. It adds to
+ * @nr_judged the rules with a title that the capture could settle, so with none of those, having no
+ * findings says nothing.
+ */
 struct diagnosis {
 	const struct description *description;
 	struct judge *judge;
-	uint64_t lasting_ns;
+	struct turns *turns;
 	struct rule_state *states;
+	uint64_t window_ns;
+	uint64_t due_ns;
+	struct sliced_window judged, waiting, open;
 
+	size_t nr_judged;
 	size_t nr_findings;
 	struct finding *findings;
 	size_t nr_unjudged;
@@ -69,8 +80,8 @@ struct diagnosis {
 int diagnosis_init(struct diagnosis *diagnosis, const struct description *description,
 		   const struct settings *settings, const struct thresholds *thresholds);
 /*
- * Makes the sink through which a walk over a span of @span_ns feeds the diagnosis. It also sets
- * @diagnosis->lasting_ns, the shortest stretch that counts for a rule that must last.
+ * Makes the sink through which a walk over a span of @span_ns feeds the diagnosis. The sink
+ * takes slices of any length. Where one does not begin at the last one's end, all stretches end.
  */
 struct window_sink diagnosis_sink(struct diagnosis *diagnosis, uint64_t span_ns);
 /* Call it once, after the last window. */
@@ -80,6 +91,7 @@ void diagnosis_free(struct diagnosis *diagnosis);
 /* late_frames.c makes its findings with these. The evidence is of the window that was judged last. */
 void finding_add_stretch(struct finding *finding, struct stretch stretch);
 struct rule_evidence rule_evidence_of(const struct judge *judge, const struct rule *rule);
+/* The diagnosis takes over @finding->stretches. Free those of a finding that is never added. */
 void diagnosis_add_finding(struct diagnosis *diagnosis, const struct finding *finding);
 
 #endif

@@ -40,6 +40,21 @@ void judge_window(struct judge *judge, const struct window *window);
 const struct comparison *judge_comparison(const struct judge *judge, const struct check *check);
 const struct verdict *judge_verdict(const struct judge *judge, const struct rule *rule);
 
+/* Whether the result of @check enters into that of @rule, directly or through other rules. */
+bool judge_rests_on(const struct judge *judge, const struct rule *rule, const struct check *check);
+/* Whether @rule would hold if the checks had these @results, in the order of the rule book. */
+bool judge_would_hold(struct judge *judge, const struct rule *rule, const struct value *results);
+/*
+ * Whether the last window settled @rule. It did not if the rule has no result, or if it failed only
+ * because it takes a check with no value as false.
+ */
+bool judge_has_settled(struct judge *judge, const struct rule *rule);
+/*
+ * How far @check's metric is past its limit in @window, however weak the evidence: negative if it
+ * falls short, and NaN if it has no value. This is cheap, and leaves the last verdicts as they are.
+ */
+double judge_margin(struct judge *judge, const struct check *check, const struct window *window);
+
 /* The relation that is true of the two figures: the check's own, or its opposite. */
 const char *comparison_relation(const struct comparison *comparison);
 

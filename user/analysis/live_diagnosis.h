@@ -9,7 +9,6 @@
 #include "analysis/diagnosis.h"
 
 /*
- * @gathered:       the sum of the newest windows, until it is long enough for the rules to judge
  * @open:           the diagnosis that is being fed, which began at @open_since_ns
  * @latest:         the last diagnosis that was finished
  * @latest_span_ns: the time that @latest covers, or 0 while no diagnosis has been finished
@@ -17,7 +16,6 @@
 struct live_diagnosis {
 	const struct description *description;
 	struct settings settings;
-	struct window gathered;
 	struct diagnosis open;
 	uint64_t open_since_ns;
 	struct diagnosis latest;
