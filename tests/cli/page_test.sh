@@ -4,8 +4,8 @@
 # A report's page as a reader uses it, in Chromium. The expected values come from the JSON and text
 # reports, from the scenarios in docs/emulation.md, and from the logs themselves.
 # shellcheck disable=SC2016,SC2119 # jq's variables; no page here may write to the console
-# shellcheck source=tests/cli/guest.sh
-. "$(dirname "$0")/guest.sh"
+# shellcheck source=tests/cli/harness.sh
+. "$(dirname "$0")/harness.sh"
 # shellcheck source=tests/cli/browser.sh
 . "$(dirname "$0")/browser.sh"
 
@@ -206,6 +206,47 @@ test_values_can_be_read_by_keyboard_and_by_a_tap() {
 	shows "$HEADING" '. == "means of 3.10 – 3.60 s"'
 }
 
+test_a_findings_time_and_evidence_are_those_of_the_event() {
+	local start end finding='all(".finding").find(each => each.querySelector(".id").textContent === "high-overdraw")'
+	report "$STUTTER"
+	read -r start end < <(jq -r '.janks[0] | "\(.start_s) \(.end_s)"' out)
+	open_page "$STUTTER"
+	# The scenario's overdraw is 16 in the long frame. Each of its ends lies within a sample of 20 ms.
+	shows "$finding.querySelector('.evidence').textContent.match(/^overdraw ([0-9.]+)/)[1]" 'tonumber | near(16; 0.15)'
+	shows "$finding.querySelector('.picked').textContent.match(/[0-9.]+/g).map(Number)" \
+		"(.[0] - $start | fabs) <= 0.021 and (.[1] - $end | fabs) <= 0.021"
+	click '//code[.="high-overdraw"]/../h3/a'
+	shows "$LEGENDS.overdraw" 'tonumber | near(16; 0.15)'
+}
+
+# The generator's game has two hitches a second. From 60 s it is throttled for the first 2 s of every 5.
+test_an_hour_shows_every_stretch_and_frame_within_10_mb() {
+	local finding='//code[.="gpu-throttled"]/ancestor::div[@class="finding"]'
+	local row='all(".finding").find(each => each.querySelector(".id").textContent === "gpu-throttled")'
+	local times='map(link => link.hash.slice(3).split(",").map(Number))'
+	MAKEFLAGS='' flock "$TOP/build/lock" make -s -C "$TOP" build/generate-session
+	"$TOP/build/generate-session" 1h >hour.soctap
+	"$TOP/build/soctap" report hour.soctap -o page.html
+	[[ $(wc -c <page.html) -lt 10000000 ]]
+	visit page.html
+	shows "[...$row.querySelectorAll('.picked a')].$times" '[first, last | map(round)] == [[60, 62], [3595, 3597]]'
+	shows "[...$row.querySelectorAll('.strip a')].$times" 'length <= 150' \
+		'. as $boxes | all(range(61; 3600; 5); . as $time | any($boxes[]; .[0] < $time and $time < .[1]))'
+	click "$finding//summary"
+	shows "[...$row.querySelectorAll('.stretches a')].$times" 'map(map(round)) == [range(60; 3600; 5) | [., . + 2]]'
+	shows "$row.offsetHeight" '. < 300'
+	click "$finding//div[@class='stretches']/a[500]"
+	shows "[$HEADING, $LEGENDS.gpu_throttle]" '.[0] | test("^means of 255[45][.0-9]* – 255[67]")' '.[1] == "50.0 %"'
+	shows 'all(".histogram a.late").map(bar => bar.title)' '. == ["7,200 frames of 75 ms, 7,200 late"]'
+
+	# The table of hitches has room for 2,000, and the timeline has them all.
+	page 'location.hash = "view=3596,3599"' >/dev/null
+	shows 'all(".lane .hitch").length' '. == 6'
+	page 'location.hash = "view=3599,3600"' >/dev/null
+	shows '[".lane .frame.late", ".lane .frame"].map(each => all(each).length)' '.[0] == 2' '.[1] | near(104; 0.02)'
+	page_was_quiet
+}
+
 test_a_phone_shows_whole_words_in_the_menu_and_every_cell() {
 	local example=("$TOP"/docs/examples/naive{-h100.soctap,.json}) file
 	run soctap report "$STUTTER" --budget 'p95(gpu_read_bw)+p95(gpu_write_bw)<1GB/s' -o report.html
@@ -268,15 +309,20 @@ test_every_name_leads_to_its_meaning_and_advice_is_in_sight() {
 		'length > 100' '[.[] | scan("[A-Za-z_]+")] - ["min", "max", "either"] == []'
 }
 
+# ranked OPTION...: the findings that the text report of $capture numbers, and the causes that it lists in full.
+ranked() {
+	soctap report "$capture" "$@" >text
+	sed -nE 's/^ *([0-9]+\.|cause:) ([a-z0-9-]+) .*/\2/p' text | jq -R . | jq -s .
+}
+
 test_the_page_ranks_findings_as_the_text_does() {
-	local capture
+	local capture short full
 	for capture in "$STUTTER" "$HITCHES"; do
-		report "$capture"
-		jq -r '.findings[].id' out >ids
-		soctap report "$capture" >text
-		sed -nE 's/^ *([0-9]+\.|cause:) ([a-z0-9-]+) .*/\2/p' text | jq -R . | jq -s . >ranked
+		short=$(ranked)
+		full=$(ranked --full)
 		open_page "$capture"
-		shows 'texts(".finding .id")' 'length > 1' ". == $(<ranked)"
+		shows 'texts(".finding:not(.cause) .id")' 'length > 1' ". == $short"
+		shows 'texts(".finding .id")' ". == $full"
 	done
 }
 

@@ -5,6 +5,7 @@
 
 #include <jansson.h>
 
+#include "analysis/diagnosis.h"
 #include "report/plot/plot.h"
 
 /* A page stays under 10 MB. This leaves room for its scripts, and for the gaps of its plots. */

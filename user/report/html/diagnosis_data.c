@@ -11,61 +11,15 @@
 
 /* Of each kind. */
 #define MAX_LATE_FRAMES 2000U
-/* Of one finding. A rule that is judged four times a second needs five hours for so many. */
-#define MAX_PAGE_STRETCHES 36000
-/* Of all findings together. */
-#define MAX_ALL_STRETCHES 150000
-
-/* Joins the stretches that are under @gap_ns apart, and returns how many are left. */
-static size_t join_stretches(struct stretch *list, size_t count, uint64_t gap_ns)
-{
-	size_t last = 0;
-
-	for (size_t i = 1; i < count; i++) {
-		if (list[i].start_ns - MIN(list[last].end_ns, list[i].start_ns) < gap_ns)
-			list[last].end_ns = list[i].end_ns;
-		else
-			list[++last] = list[i];
-	}
-	return last + 1;
-}
-
-/* Where there is no room for each, the nearest are joined, so that none of their time is lost. */
-static json_t *stretches_to_json(const struct finding *finding, size_t most)
-{
-	size_t count = finding->nr_stretches;
-	struct stretch *list = xcalloc(count, sizeof(*list));
-	json_t *packed;
-
-	for (size_t i = 0; i < count; i++)
-		list[i] = finding->stretches[i];
-	for (uint64_t gap_ns = NS_PER_MS; count > most; gap_ns += gap_ns / 2)
-		count = join_stretches(list, count, gap_ns);
-	packed = pack_stretches(list, count);
-	free(list);
-	return packed;
-}
-
-static size_t most_stretches(const struct diagnosis *diagnosis)
-{
-	for (size_t most = MAX_PAGE_STRETCHES;; most /= 2) {
-		size_t sum = 0;
-
-		for (size_t i = 0; i < diagnosis->nr_findings; i++)
-			sum += MIN(diagnosis->findings[i].nr_stretches, most);
-		if (sum <= MAX_ALL_STRETCHES)
-			return most;
-	}
-}
 
 static json_t *page_findings_to_json(const struct diagnosis *diagnosis, uint64_t span_ns)
 {
 	json_t *findings = findings_to_json(diagnosis, span_ns);
-	const size_t most = most_stretches(diagnosis);
 
 	for (size_t i = 0; i < diagnosis->nr_findings; i++)
 		json_object_set_new(json_array_get(findings, i), "when",
-				    stretches_to_json(&diagnosis->findings[i], most));
+				    pack_stretches(diagnosis->findings[i].stretches,
+						   diagnosis->findings[i].nr_stretches));
 	return findings;
 }
 

@@ -5,7 +5,7 @@
 
 #include <jansson.h>
 
-#include "analysis/diagnosis.h"
+#include "analysis/stretches.h"
 
 #define BYTES_PER_VALUE 4
 

@@ -3,7 +3,7 @@
 #ifndef REPORT_PLOT_FRAMES_H
 #define REPORT_PLOT_FRAMES_H
 
-#include "analysis/diagnosis.h"
+#include "analysis/stretches.h"
 #include "metrics/summary.h"
 
 /* This is over an hour at 120 fps. */

@@ -9,9 +9,9 @@
 /* An edge takes as much room in a page as this many values. */
 #define VALUES_PER_EDGE 3
 /* One row in this many may be for a linked stretch. */
-#define LINKED_DIVISOR 3
-/* A page adds up the rows in view at each move of the pointer. */
-#define MAX_ROWS 20000U
+#define LINKED_DIVISOR 2
+/* A page adds up the rows in view at each change of the view. */
+#define MAX_ROWS 50000U
 
 static const struct description *description_of(const struct sums *sums)
 {

@@ -7,7 +7,7 @@
 #ifndef REPORT_PLOT_SUMS_H
 #define REPORT_PLOT_SUMS_H
 
-#include "analysis/diagnosis.h"
+#include "analysis/stretches.h"
 #include "report/plot/terms.h"
 
 /*

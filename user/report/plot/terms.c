@@ -95,7 +95,7 @@ static void write_out(struct formula_terms *terms, struct expr *formula, const c
 		else
 			add_step(formula, own->steps[i]);
 	}
-	for (size_t i = 0; i < names.count; i++)
+	for (size_t i = 0; names.list && i < names.count; i++)
 		free(names.list[i]);
 	free(names.list);
 	expr_free(own);

@@ -9,6 +9,8 @@ const MOST_SHARE = 105;
 /* Of the height, for a gap that leaves some of the lines counted. */
 const PARTIAL_GAP_SHARE = 0.15;
 const HATCH_PIXELS = 6;
+/* Late frames that are closer than this on average would tint the whole chart, so only their lanes show them. */
+const LEAST_LATE_PIXELS = 6;
 
 /** @typedef {{view: View, ticks: number[], late: Span[], extremes: boolean}} Scene */
 
@@ -175,7 +177,8 @@ class Chart {
 		context.fillStyle = colour('well');
 		for (const tick of scene.ticks)
 			context.fillRect(Math.round(graph.toDomXCoord(tick)), 0, 1, area.h);
-		shade(scene.late, `${colour('bad')}1c`);
+		if (scene.late.length * LEAST_LATE_PIXELS <= area.w)
+			shade(scene.late, `${colour('bad')}1c`);
 		shade(gaps, hatching(context), PARTIAL_GAP_SHARE);
 		shade(gaps.filter(gap => lines.every(line => line.gaps.some(own => overlaps(own, gap)))),
 			hatching(context));

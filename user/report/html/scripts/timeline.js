@@ -213,7 +213,8 @@ class Timeline {
 	 */
 	drawCharts(pixels) {
 		const marked = this.frames?.marked ?? [];
-		const scene = { view: this.view, late: this.late, extremes: this.extremes.checked,
+		const scene = { view: this.view, late: this.late.filter(frame => overlaps(frame, this.view)),
+			extremes: this.extremes.checked,
 			ticks: marked.length ? marked.map(frame => frame.end_s) : this.ticks().map(tick => tick.time) };
 		const near = [...this.stale].filter(chart =>
 			Math.abs(chart.element.getBoundingClientRect().top - innerHeight / 2) < innerHeight / 2 + pixels);
