@@ -22,7 +22,7 @@ test_the_guide_finds_both_hitches_and_sees_them_go() {
 	grep -v '^soctap record' commands | sed 's/$/;/' >typed
 	# The fixed game is played by smooth frames.
 	in_guest --icount --smp 1 --android --scenario stutter --file recordings <<-'EOF'
-		await_phase 0 3000
+		await_phase 0 1200
 		eval "$(head -n 1 recordings)"
 		echo '1000 60' >/android/phases
 		eval "$(tail -n 1 recordings)"

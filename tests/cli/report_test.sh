@@ -173,4 +173,35 @@ test_every_command_has_help_with_an_example() {
 	done <commands
 }
 
+test_the_text_answers_first_and_fits_two_screens() {
+	run soctap report "$DATA/release-1.0/game.soctap"
+	[[ $(wc -l <out) -le 60 && $(wc -L <out) -le 100 ]]
+	head -n 10 out | grep -q '^1\. gpu-throttled'
+	# The frame of 200 ms fills a window.
+	has out '^fps +52.5 fps +40 fps +5 fps +\(p5 and the low\)$'
+	sed -n '/^metric  *mean/,/^$/p' out >means
+	sed -n '/^metric  *overall/,/^$/p' out >overall
+	has overall '^frame_time_max +200 ms$' '^hitches +2 frames$' '^battery_energy +54.4 J$'
+	lacks means '^(frame_time_max|hitches|battery_energy) '
+	grep -oE '^[0-9]+\. [a-z-]+' out | cut -d' ' -f2 >ranked
+	report "$DATA/release-1.0/game.soctap"
+	jq -r '.findings[] | select(.parent == null) | .id' out | diff - ranked
+}
+
+test_the_text_is_silent_on_what_was_not_asked_for() {
+	local log=$DATA/simpleperf/pixel9-counts.txt
+	run soctap report "$log"
+	lacks out 'no value|judged|gpu_|findings'
+	run soctap report "$log" -m cpu_bus_bw,gpu_util
+	has out '^no value: the capture has no GPU counters' '^  gpu_util$'
+	run soctap report "$log" --full
+	has out '^no value: the capture has no GPU counters' 'cpu_read_bw'
+	# It has one counter, so it must not read as all clear.
+	run soctap report "$DATA/captures/gap.soctap"
+	has out '^no rule could be judged'
+	lacks out 'no findings|not judged'
+	run soctap report "$DATA/captures/gap.soctap" --full
+	has out '^not judged'
+}
+
 run_tests "$@"

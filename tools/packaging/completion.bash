@@ -17,6 +17,7 @@ _soctap_values() {
 	stat:--format) echo text json csv jsonl ;;
 	diff:--format | compare:--format) echo text json html ;;
 	*:--format) echo text json ;;
+	*:--by) echo region frame ;;
 	*:--backend) echo module direct ;;
 	*:--time) echo relative boottime monotonic unix ;;
 	*:--device) echo gpu cpu ;;

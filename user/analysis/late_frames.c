@@ -218,10 +218,22 @@ static void add_cause(struct diagnosis *diagnosis, const struct frame_kind *kind
 	diagnosis_add_finding(diagnosis, finding);
 }
 
+/* Of equals, a rule comes before those under it, as its code does. */
+static int longer_first(const void *left, const void *right)
+{
+	const struct finding *a = &((const struct frame_group *)left)->finding;
+	const struct finding *b = &((const struct frame_group *)right)->finding;
+
+	if (a->held_ns != b->held_ns)
+		return a->held_ns > b->held_ns ? -1 : 1;
+	return strcmp(a->rule->code, b->rule->code);
+}
+
 static void add_findings(struct diagnosis *diagnosis, struct frame_kind *kind)
 {
 	struct finding *all = &kind->all.finding;
 
+	qsort(kind->groups, kind->nr_groups, sizeof(*kind->groups), longer_first);
 	begin_note(kind, &kind->all);
 	for (size_t i = 0; i < kind->nr_groups; i++) {
 		const struct frame_group *group = &kind->groups[i];

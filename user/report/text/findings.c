@@ -139,6 +139,8 @@ static void print_verdict(FILE *out, const struct diagnosis *diagnosis)
 {
 	if (diagnosis->nr_findings)
 		fputs("\nfindings, the costliest first\n", out);
+	else if (!diagnosis->nr_judged && diagnosis->nr_unjudged)
+		fprintf(out, "\nno rule could be judged: %s\n", diagnosis->unjudged->why);
 	else
 		fprintf(out, "\nno findings%s\n",
 			diagnosis->nr_unjudged ? " by the rules that could be judged" : "");
