@@ -209,7 +209,7 @@ test_one_block_has_no_noise() {
 	holds '.changed == []' '.metrics.cpu_bus_bw | .noise_pct == null and .exceeds_noise == null'
 	run soctap diff a b --budget 'change(cpu_bus_bw)<noise(cpu_bus_bw)'
 	exits 1
-	has out '^The largest change is \+100.0 % in cpu_bus_bw, but the noise is unknown' \
+	has out '^cannot be judged: the largest change is \+100.0 % in cpu_bus_bw, but the noise is unknown' \
 		'^noise unknown: .*8 samples'
 }
 

@@ -355,3 +355,12 @@ void diagnosis_finish(struct diagnosis *diagnosis)
 		qsort(diagnosis->findings, diagnosis->nr_findings, sizeof(struct finding),
 		      costlier_first);
 }
+
+bool diagnosis_has_settled(const struct diagnosis *diagnosis, const struct rule *rule)
+{
+	const struct rule_state *state = state_of(diagnosis, rule);
+
+	if (state->judged || state->why_unjudged)
+		return state->settled;
+	return rule->parent && diagnosis_has_settled(diagnosis, rule->parent);
+}

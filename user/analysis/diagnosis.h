@@ -86,6 +86,11 @@ int diagnosis_init(struct diagnosis *diagnosis, const struct description *descri
 struct window_sink diagnosis_sink(struct diagnosis *diagnosis, uint64_t span_ns);
 /* Call it once, after the last window. */
 void diagnosis_finish(struct diagnosis *diagnosis);
+/*
+ * Whether a finished diagnosis could tell if @rule held: it was judged on values of its own, or a
+ * rule above it was, and never held. This is false for the rules of frames.
+ */
+bool diagnosis_has_settled(const struct diagnosis *diagnosis, const struct rule *rule);
 void diagnosis_free(struct diagnosis *diagnosis);
 
 /* late_frames.c makes its findings with these. The evidence is of the window that was judged last. */

@@ -9,6 +9,7 @@
 
 #include "analysis/diff.h"
 #include "analysis/diff_cautions.h"
+#include "analysis/diff_verdict.h"
 #include "base/alloc.h"
 #include "base/error.h"
 #include "base/text.h"
@@ -66,25 +67,41 @@ static void list_terms(struct diff *diff)
 	}
 }
 
-/* The first run's @series becomes the reference, and any later one is freed here. */
+/*
+ * The first run's @series becomes the reference, and any later one is freed here. The total of an
+ * occurrence may vary with its time, which no series shows.
+ */
 static void pair_with_reference(struct diff *diff, struct run *run, struct level_series *series)
 {
+	const struct side *a = &diff->sides[SIDE_A];
+
 	run->pairings = xcalloc(diff->nr_figures, sizeof(struct run_pairing));
 	if (!diff->reference) {
 		diff->reference = series;
 		return;
 	}
-	for (size_t i = 0; i < diff->nr_figures; i++)
-		run->pairings[i] = pair_runs(&diff->reference[i], &series[i]);
+	for (size_t i = 0; i < diff->nr_figures; i++) {
+		struct run_pairing *pairing = &run->pairings[i];
+
+		*pairing = pair_runs(&diff->reference[i], &series[i]);
+		if (a->summary.region && figure_is_total(&a->summary, &a->summary.figures[i]))
+			pairing->level_margin =
+				hypot(pairing->level_margin,
+				      diff->reference[i].value *
+					      run_time_margin(&a->runs->time, &run->time) /
+					      a->runs->time.ms);
+	}
 	series_free(series, diff->nr_figures);
 }
 
 static int keep_run(struct diff *diff, struct side *side, const char *name,
 		    const struct summary *summary)
 {
-	struct level_series *series = series_measure(summary);
 	struct run *run = &side->runs[side->nr_runs];
+	struct level_series *series;
+	struct run_time time;
 
+	series = run_time_measure(&time, summary) ? NULL : series_measure(summary);
 	if (!series)
 		return -1;
 	if (!diff->reference) {
@@ -99,12 +116,14 @@ static int keep_run(struct diff *diff, struct side *side, const char *name,
 		.lost = summary_lost(summary),
 		.beat_bytes = summary_beat_width(summary).bytes,
 		.checksum = checksum_of(summary),
+		.time = time,
 		.values = xcalloc(diff->nr_figures + diff->nr_terms, sizeof(struct value)),
 		.evidence = xcalloc(diff->nr_figures, sizeof(struct evidence)),
 	};
 	side->nr_runs++;
 	for (size_t i = 0; i < diff->nr_figures; i++) {
 		run->values[i] = keep_value(diff, summary->figures[i].value);
+		run->values[i].number /= series_divisor(summary, &summary->figures[i]);
 		run->evidence[i] = summary->figures[i].evidence;
 	}
 	for (size_t i = 0; i < diff->nr_terms; i++)
@@ -116,7 +135,7 @@ static int keep_run(struct diff *diff, struct side *side, const char *name,
 
 /* A run that counted twice would make the spread between runs seem smaller than it is. */
 static int keep_unless_repeated(struct diff *diff, struct side *side, const char *name,
-				const struct summary *summary)
+				const struct summary *summary, const struct diagnosis *diagnosis)
 {
 	const uint64_t checksum = checksum_of(summary);
 
@@ -127,17 +146,37 @@ static int keep_unless_repeated(struct diff *diff, struct side *side, const char
 						 name, side->runs[i].name));
 		return 0;
 	}
+	late_counts_add(&side->late, summary);
+	side_findings_add(&side->findings, diagnosis, summary_span_ns(summary));
 	return keep_run(diff, side, name, summary);
+}
+
+static int summarise_and_diagnose(struct summary *summary, struct diagnosis *diagnosis)
+{
+	static const struct thresholds built_in;
+	struct window_sink sink;
+
+	if (diagnosis_init(diagnosis, &summary->capture->description, &summary->settings,
+			   &built_in))
+		return -1;
+	sink = diagnosis_sink(diagnosis, summary_span_ns(summary));
+	if (summary_run(summary, &sink) || late_frames_diagnose(diagnosis, summary))
+		return -1;
+	diagnosis_finish(diagnosis);
+	return 0;
 }
 
 int diff_add_run(struct diff *diff, int side, const char *name, struct capture *capture)
 {
 	struct side *runs = &diff->sides[side];
 	struct summary later, *summary = runs->nr_runs ? &later : &runs->summary;
+	struct diagnosis diagnosis = { 0 };
 	int err = summary_init(summary, capture, diff->selection, diff->request) ||
-		  budgets_add_to_summary(diff->budgets, summary) || summary_run(summary, NULL) ||
-		  keep_unless_repeated(diff, runs, name, summary);
+		  budgets_add_to_summary(diff->budgets, summary) ||
+		  summarise_and_diagnose(summary, &diagnosis) ||
+		  keep_unless_repeated(diff, runs, name, summary, &diagnosis);
 
+	diagnosis_free(&diagnosis);
 	if (summary == &later)
 		summary_free(&later);
 	return err ? fail_within("%s: ", name) : 0;
@@ -206,7 +245,9 @@ static struct value difference(struct value a, struct value b)
 
 static struct value noise_of(const struct diff *diff, size_t figure)
 {
+	const struct side *a = &diff->sides[SIDE_A], *b = &diff->sides[SIDE_B];
 	struct run_set sets[SIDES];
+	struct value noise;
 
 	for (int side = 0; side < SIDES; side++) {
 		const struct run *runs = diff->sides[side].runs;
@@ -217,7 +258,12 @@ static struct value noise_of(const struct diff *diff, size_t figure)
 			sets[side].pairings[i] = runs[i].pairings[figure];
 		}
 	}
-	return noise_between(&sets[SIDE_A], &sets[SIDE_B]);
+	noise = noise_between(&sets[SIDE_A], &sets[SIDE_B]);
+	if (!is_null(noise))
+		noise.number = fmax(noise.number, late_chance(a->summary.figures[figure].name,
+							      &a->late, a->means[figure].number,
+							      &b->late, b->means[figure].number));
+	return noise;
 }
 
 static struct evidence weakest_evidence(const struct diff *diff, size_t figure)
@@ -231,29 +277,93 @@ static struct evidence weakest_evidence(const struct diff *diff, size_t figure)
 	return evidence;
 }
 
-/* What was not counted may differ by any amount, so a verdict needs as much as a budget does. */
-struct diff_row diff_row(const struct diff *diff, size_t figure)
+/* Fills in what follows from the values of @row and their @noise, which is in their unit. */
+static void compare_values(struct diff_row *row, struct value noise)
 {
-	const struct figure *named = &diff->sides[SIDE_B].summary.figures[figure];
-	const struct value a = diff->sides[SIDE_A].means[figure];
-	const struct value b = diff->sides[SIDE_B].means[figure];
-	const struct value moved = difference(a, b);
-	const struct evidence evidence = weakest_evidence(diff, figure);
-	const struct value noise = is_null(moved) ? moved :
-						    value_for_purpose(noise_of(diff, figure),
-								      &evidence, FOR_BUDGET);
+	const struct value a = row->values[SIDE_A], moved = difference(a, row->values[SIDE_B]);
 
-	return (struct diff_row){
+	row->change = in_percent(moved, a);
+	row->noise = in_percent(noise, a);
+	row->exceeds = is_null(noise) ?
+			       noise :
+			       (struct value){ .number = fabs(moved.number) > noise.number };
+}
+
+/* What was not counted may differ by any amount, so a verdict needs as much as a budget does. */
+static struct diff_row figure_row(const struct diff *diff, size_t figure)
+{
+	const struct side *a = &diff->sides[SIDE_A], *b = &diff->sides[SIDE_B];
+	const struct figure *named = &b->summary.figures[figure];
+	const struct value moved = difference(a->means[figure], b->means[figure]);
+	struct diff_row row = {
 		.name = named->name,
 		.unit = named->unit,
-		.values = { a, b },
-		.evidence = evidence,
-		.change = in_percent(moved, a),
-		.noise = in_percent(noise, a),
-		.exceeds = is_null(noise) ?
-				   noise :
-				   (struct value){ .number = fabs(moved.number) > noise.number },
+		.is_total = figure_is_total(&b->summary, named),
+		.values = { a->means[figure], b->means[figure] },
+		.evidence = weakest_evidence(diff, figure),
+		.direction = direction_of(named->name),
 	};
+
+	compare_values(&row, is_null(moved) ? moved :
+					      value_for_purpose(noise_of(diff, figure),
+								&row.evidence, FOR_BUDGET));
+	return row;
+}
+
+/* Returns false if some run has no time. */
+static bool find_time_row(const struct diff *diff, struct diff_row *row)
+{
+	const struct run *first = diff->sides[SIDE_A].runs;
+	struct run_set sets[SIDES] = { 0 };
+
+	*row = (struct diff_row){
+		.name = diff->request->region ? "region time" : "launch time",
+		.unit = "ms",
+		.is_time = true,
+		.direction = { .sign = -1, .rank = RANK_OUTCOME, .sets_pace = true },
+	};
+	for (int side = 0; side < SIDES; side++) {
+		const struct run *runs = diff->sides[side].runs;
+
+		sets[side].count = diff->sides[side].nr_runs;
+		for (size_t i = 0; i < sets[side].count; i++) {
+			if (!runs[i].time.count)
+				return false;
+			sets[side].values[i] = runs[i].time.ms;
+			sets[side].pairings[i].level_margin = run_time_margin(&first->time,
+									      &runs[i].time);
+			row->values[side].number += runs[i].time.ms / (double)sets[side].count;
+		}
+	}
+	compare_values(row, noise_between(&sets[SIDE_A], &sets[SIDE_B]));
+	return true;
+}
+
+static void find_rows(struct diff *diff)
+{
+	const size_t shown = diff->sides[SIDE_A].summary.nr_figures;
+
+	diff->rows = xcalloc(shown + 1, sizeof(*diff->rows));
+	for (size_t i = 0; i < shown; i++)
+		diff->rows[i] = figure_row(diff, i);
+	diff->nr_rows = shown + find_time_row(diff, &diff->rows[shown]);
+}
+
+static double mean_length_ns(const struct side *side)
+{
+	double sum = 0;
+
+	for (size_t i = 0; i < side->nr_runs; i++)
+		sum += (double)side->runs[i].span_ns;
+	return sum / (double)side->nr_runs;
+}
+
+bool diff_lengths_differ(const struct diff *diff)
+{
+	const double a_ns = mean_length_ns(&diff->sides[SIDE_A]);
+
+	return !diff->request->region &&
+	       fabs(mean_length_ns(&diff->sides[SIDE_B]) - a_ns) > NOISE_FLOOR * a_ns;
 }
 
 /* A limit on the peak must hold in every run. */
@@ -286,14 +396,16 @@ static struct value value_of_term(void *context, const struct term *term)
 		return in_percent(moved, a->means[index]);
 	while (strcmp(a->summary.figures[figure].name, term->metric) != 0)
 		figure++;
-	return diff_row(diff, figure).noise;
+	return figure_row(diff, figure).noise;
 }
 
 void diff_finish(struct diff *diff)
 {
 	finish_side(diff, &diff->sides[SIDE_A], 'A');
 	finish_side(diff, &diff->sides[SIDE_B], 'B');
+	find_rows(diff);
 	diff_find_cautions(diff);
+	diff_find_verdict(diff);
 	budgets_evaluate(diff->budgets, value_of_term, diff);
 }
 
@@ -324,11 +436,13 @@ void diff_free(struct diff *diff)
 			free(side->runs[i].pairings);
 		}
 		free(side->means);
+		side_findings_free(&side->findings);
 		if (side->summary.capture)
 			summary_free(&side->summary);
 	}
 	series_free(diff->reference, diff->nr_figures);
 	free(diff->terms);
+	free(diff->rows);
 	free_texts(diff->reasons, diff->nr_reasons);
 	free_texts(diff->cautions, diff->nr_cautions);
 }

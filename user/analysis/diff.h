@@ -1,15 +1,20 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /*
- * Compares the metrics of two sets of runs, and says which changes exceed their noise. A run is one
- * capture, and the two sets are the sides A and B.
+ * Compares the metrics of two sets of runs, says which changes exceed their noise, and gives a
+ * verdict. A run is one capture, and the two sets are the sides A and B.
  */
 #ifndef ANALYSIS_DIFF_H
 #define ANALYSIS_DIFF_H
 
 #include "analysis/budget.h"
+#include "analysis/directions.h"
+#include "analysis/late_chance.h"
 #include "analysis/noise.h"
+#include "analysis/run_time.h"
+#include "analysis/side_findings.h"
 
 #define RUN_LABEL_SIZE 4
+#define REASON_SIZE 512
 
 enum {
 	SIDE_A,
@@ -17,12 +22,21 @@ enum {
 	SIDES
 };
 
+enum diff_verdict {
+	VERDICT_UNKNOWN,
+	VERDICT_SAME,
+	VERDICT_BETTER,
+	VERDICT_WORSE,
+	VERDICT_MIXED,
+};
+
 /*
  * What is kept of a run once it has been read.
  *
  * @name:     of its file
  * @label:    such as "B2", or "B" if it is the only run of its side
- * @values:   one for each figure, the hidden ones too, and then one for each term of the budgets
+ * @values:   one for each figure, the hidden ones too, and then one for each term of the budgets.
+ *            A region's totals are for one occurrence.
  * @evidence, @pairings: one for each figure
  */
 struct run {
@@ -34,6 +48,7 @@ struct run {
 	uint64_t lost;
 	uint32_t beat_bytes;
 	uint64_t checksum;
+	struct run_time time;
 	struct value *values;
 	struct evidence *evidence;
 	struct run_pairing *pairings;
@@ -45,17 +60,29 @@ struct side {
 	size_t nr_runs;
 	struct run runs[MAX_RUNS];
 	struct value *means;
+	struct side_findings findings;
+	struct late_counts late;
 };
 
-/* @change and @noise are in percent of A. @exceeds is 1, 0 or null. @evidence is the weakest run's. */
+/*
+ * @is_time:  it is no metric, but the time of a launch or of a region's occurrence
+ * @is_total: it grows with the length of a run
+ * @change, @noise: in percent of A
+ * @exceeds:  1, 0 or null
+ * @evidence: the weakest run's
+ * @effect:   1 if the change counts as better, -1 if as worse, and else 0
+ */
 struct diff_row {
 	const char *name;
 	const char *unit;
+	bool is_time, is_total;
 	struct value values[SIDES];
 	struct value change;
 	struct value noise;
 	struct value exceeds;
 	struct evidence evidence;
+	struct direction direction;
+	int effect;
 };
 
 /*
@@ -65,6 +92,7 @@ struct diff_row {
  * @terms:     those of all the budgets
  * @reasons:   copies of the texts that null values point to
  * @cautions:  the ways in which the runs may not be comparable
+ * @rows:      one for each figure that is shown, and then one for the time if every run has one
  */
 struct diff {
 	const struct selection *selection;
@@ -79,14 +107,18 @@ struct diff {
 	char **reasons;
 	size_t nr_cautions;
 	char **cautions;
+	size_t nr_rows;
+	struct diff_row *rows;
+	enum diff_verdict verdict;
+	char reason[REASON_SIZE];
 };
 
 /* Reads a run; A's come first. @name and @capture must outlive the diff. */
 int diff_add_run(struct diff *diff, int side, const char *name, struct capture *capture);
-/* Finds the cautions and judges the budgets, once each side has its runs. */
+/* Finds the rows, the cautions and the verdict, and judges the budgets, once each side has its runs. */
 void diff_finish(struct diff *diff);
-/* Gives the row of one of the figures that the summaries show. */
-struct diff_row diff_row(const struct diff *diff, size_t figure);
+/* Whether totals cannot be compared, because the runs of one side are longer. */
+bool diff_lengths_differ(const struct diff *diff);
 /* The description of a run that is emulated, or NULL if none is. */
 const struct description *diff_find_emulated(const struct diff *diff);
 void diff_free(struct diff *diff);

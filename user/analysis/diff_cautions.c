@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
+#include <inttypes.h>
 #include <string.h>
 
 #include "analysis/diff_cautions.h"
@@ -8,7 +9,7 @@
 #include "metrics/gpu.h"
 
 /* Metrics in these units do not grow with the length of a run. */
-#define RATE_UNITS "B/s,Hz,mW,percent,ratio,cycles/pixel,B/frame,fps,ms,°C"
+#define RATE_UNITS "B/s,Hz,mW,percent,ratio,cycles/pixel,B/frame,fps,ms,ms/s,°C"
 
 /* Gives a caution if the runs differ in its one respect, and else NULL. */
 typedef char *run_check(const struct run *first, const struct run *other);
@@ -70,6 +71,31 @@ static char *check_beats(const struct run *first, const struct run *other)
 			 first->beat_bytes, first->label, other->beat_bytes, other->label);
 }
 
+static char *check_launches(const struct run *first, const struct run *other)
+{
+	const char *a = first->capture->description.launch.device;
+	const char *b = other->capture->description.launch.device;
+
+	if (!first->time.count != !other->time.count)
+		return xasprintf(
+			"%s has a kernel's times and %s has none, so times are not compared",
+			(first->time.count ? first : other)->label,
+			(first->time.count ? other : first)->label);
+	if (!strcmp(a, b))
+		return NULL;
+	return xasprintf("the kernels ran on different devices: %s on %s, and %s on %s",
+			 first->label, a, other->label, b);
+}
+
+static char *check_occurrences(const struct run *first, const struct run *other)
+{
+	if (first->time.count == other->time.count)
+		return NULL;
+	return xasprintf("the region's count is %" PRIu64 " in %s and %" PRIu64
+			 " in %s, so its mean occurrence may be other work",
+			 first->time.count, first->label, other->time.count, other->label);
+}
+
 /* One caution of a kind is enough. */
 static void check_runs(struct diff *diff, run_check *check)
 {
@@ -117,20 +143,8 @@ static bool has_totals(const struct summary *summary)
 	return false;
 }
 
-static double mean_seconds(const struct side *side)
-{
-	double sum = 0;
-
-	for (size_t i = 0; i < side->nr_runs; i++)
-		sum += seconds(side->runs[i].span_ns);
-	return sum / (double)side->nr_runs;
-}
-
 void diff_find_cautions(struct diff *diff)
 {
-	const double a_s = mean_seconds(&diff->sides[SIDE_A]);
-	const double b_s = mean_seconds(&diff->sides[SIDE_B]);
-
 	for (const struct side *side = diff->sides; side < diff->sides + SIDES; side++) {
 		for (size_t i = 0; i < side->nr_runs; i++)
 			check_evidence(diff, side, &side->runs[i]);
@@ -139,7 +153,8 @@ void diff_find_cautions(struct diff *diff)
 	check_runs(diff, check_gpus);
 	check_runs(diff, check_devices);
 	check_runs(diff, check_beats);
-	if (has_totals(&diff->sides[SIDE_A].summary) && fabs(b_s - a_s) > NOISE_FLOOR * a_s)
+	check_runs(diff, diff->request->region ? check_occurrences : check_launches);
+	if (has_totals(&diff->sides[SIDE_A].summary) && diff_lengths_differ(diff))
 		diff_add_caution(
 			diff, xstrdup("the lengths differ, and totals grow with time; give --to"));
 }

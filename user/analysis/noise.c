@@ -73,8 +73,8 @@ static double squared_deviations(const struct run_set *runs, run_part *part)
 	return sum;
 }
 
-/* Gives Student's t, two-sided at 98%. Beyond the table, a series in 1/n is within 0.5% of it. */
-static double student_t(size_t degrees)
+/* Beyond the table, a series in 1/n is within 0.5% of it. */
+double student_t(size_t degrees)
 {
 	static const double table[] = { 31.82, 6.96, 4.54, 3.75, 3.36, 3.14, 3.00, 2.90 };
 	const double n = (double)degrees;

@@ -22,5 +22,7 @@ struct run_set {
  * noise depends on the direction of that change.
  */
 struct value noise_between(const struct run_set *a, const struct run_set *b);
+/* Gives Student's t, two-sided at 98%, for at least one degree of freedom. */
+double student_t(size_t degrees);
 
 #endif

@@ -9,9 +9,6 @@
 
 /* A run that is much shorter than the other still gets this many cells. */
 #define MIN_CELLS 16
-/* One run cannot show how much its phases vary in length, so this deviation is assumed. */
-#define LENGTH_DEVIATION 0.05
-#define LENGTH_FACTOR 2.5
 /* By how much the ends of a run may outweigh the rest in a ratio. */
 #define ENDS_FACTOR 1.5
 /* Phases are sought in groups of up to this many cells. */

@@ -8,6 +8,10 @@
 
 #include "analysis/series.h"
 
+/* One run cannot show how much its phases vary in length, so this deviation is assumed. */
+#define LENGTH_DEVIATION 0.05
+#define LENGTH_FACTOR 2.5
+
 /*
  * All are in the metric's unit. What @ends and @lengths leave of the difference is a difference
  * in level, between like phases.

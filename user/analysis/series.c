@@ -13,6 +13,7 @@
 #include "base/units.h"
 
 /*
+ * @window: the current window, which may be made of pieces from several occurrences of a region
  * @rest:   the whole run, less the current window
  * @series: one for each figure; its levels hold influences until all are known
  */
@@ -20,7 +21,8 @@ struct jackknife {
 	const struct summary *summary;
 	size_t nr_figures;
 	size_t nr_windows;
-	struct window rest;
+	uint64_t window_ns, filled_ns;
+	struct window window, rest;
 	struct level_series *series;
 };
 
@@ -43,9 +45,9 @@ static void take_readings(struct jackknife *jackknife, const struct window *wind
 	}
 }
 
-static int leave_out(void *context, const struct window *window)
+static void leave_out(struct jackknife *jackknife)
 {
-	struct jackknife *jackknife = context;
+	const struct window *window = &jackknife->window;
 	const struct summary *summary = jackknife->summary;
 	const struct description *description = &summary->capture->description;
 	const struct value *values;
@@ -61,6 +63,25 @@ static int leave_out(void *context, const struct window *window)
 						  values[summary->figures[i].index].number;
 	}
 	take_readings(jackknife, window);
+	window_clear(&jackknife->window, description);
+	jackknife->filled_ns = 0;
+}
+
+static uint64_t end_of_window(void *context, uint64_t start_ns)
+{
+	const struct jackknife *jackknife = context;
+
+	return start_ns + jackknife->window_ns - jackknife->filled_ns;
+}
+
+static int take_piece(void *context, const struct window *piece)
+{
+	struct jackknife *jackknife = context;
+
+	window_add(&jackknife->window, piece, &jackknife->summary->capture->description);
+	jackknife->filled_ns += window_length_ns(piece);
+	if (jackknife->filled_ns == jackknife->window_ns)
+		leave_out(jackknife);
 	return 0;
 }
 
@@ -82,16 +103,17 @@ static int find_influences(struct jackknife *jackknife)
 {
 	const struct summary *summary = jackknife->summary;
 	const struct description *description = &summary->capture->description;
-	/* The length is rounded up, so that no extra window is left over at the end. */
-	const struct window_sink sink = {
-		.edges.length_ns = howmany(summary_span_ns(summary), jackknife->nr_windows),
-		.take = leave_out,
-		.context = jackknife,
-	};
+	const struct window_sink sink = { { .next = end_of_window }, take_piece, jackknife };
 	int err;
 
+	/* The length is rounded up, so that no extra window is left over at the end. */
+	jackknife->window_ns = howmany(summary_span_ns(summary), jackknife->nr_windows);
+	window_init(&jackknife->window, description);
 	window_init(&jackknife->rest, description);
 	err = summary_walk_again(summary, &sink, 1);
+	if (!err && jackknife->filled_ns)
+		leave_out(jackknife);
+	window_free(&jackknife->window, description);
 	window_free(&jackknife->rest, description);
 	return err;
 }
@@ -111,6 +133,23 @@ static void turn_influences_into_levels(struct level_series *series)
 			"an estimate of noise takes 8 samples or more in each input, or more runs";
 	else if (isnan(mean))
 		series->why = "it rests on one moment, which shows no noise";
+}
+
+double series_divisor(const struct summary *summary, const struct figure *figure)
+{
+	return summary->region && figure_is_total(summary, figure) ? (double)summary->occurrences :
+								     1;
+}
+
+static void count_in_occurrences(struct level_series *series, const struct summary *summary)
+{
+	series->seconds = (double)summary->occurrences;
+	if (!series->is_total)
+		return;
+	series->is_total = false;
+	series->value /= series->seconds;
+	for (size_t i = 0; i < series->count; i++)
+		series->levels[i] /= series->seconds;
 }
 
 struct level_series *series_measure(const struct summary *summary)
@@ -139,8 +178,11 @@ struct level_series *series_measure(const struct summary *summary)
 		series_free(jackknife.series, jackknife.nr_figures);
 		return NULL;
 	}
-	for (size_t i = 0; i < jackknife.nr_figures; i++)
+	for (size_t i = 0; i < jackknife.nr_figures; i++) {
 		turn_influences_into_levels(&jackknife.series[i]);
+		if (summary->region)
+			count_in_occurrences(&jackknife.series[i], summary);
+	}
 	return jackknife.series;
 }
 

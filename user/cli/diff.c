@@ -7,6 +7,7 @@
 struct diff_output {
 	const char *path;
 	enum layout layout;
+	enum diff_detail detail;
 };
 
 /* The first @nr_before of the files are A's, and the others B's. */
@@ -22,12 +23,14 @@ struct diff_inputs {
 
 enum {
 	OPTION_FORMAT = READ_OPTION_END,
+	OPTION_FULL,
 	OPTION_VS
 };
 
 static const struct option options[] = {
 	{ "output", required_argument, NULL, 'o' },
 	{ "format", required_argument, NULL, OPTION_FORMAT },
+	{ "full", no_argument, NULL, OPTION_FULL },
 	{ "vs", no_argument, NULL, OPTION_VS },
 	{ 0 },
 };
@@ -53,6 +56,9 @@ static int take_option(struct diff_inputs *files, struct diff_output *output, in
 		return add_file(files, optarg);
 	case OPTION_FORMAT:
 		return parse_layout(optarg, &output->layout);
+	case OPTION_FULL:
+		output->detail = DIFF_FULL;
+		return 0;
 	case OPTION_VS:
 		if (files->nr_before || !files->count)
 			return fail_usage(
@@ -82,6 +88,8 @@ static int parse_arguments(struct read_options *reading, struct diff_inputs *fil
 		if (add_file(files, argv[optind++]))
 			return -1;
 	}
+	if (reading->metrics)
+		output->detail = DIFF_FULL;
 	if (choose_layout(&output->layout, output->path))
 		return -1;
 	if (!files->nr_before && files->count > SIDES)
@@ -108,7 +116,7 @@ static int write_diff(const struct diff *diff, const struct diff_inputs *files,
 	else if (output->layout == LAYOUT_JSON)
 		print_diff_json(out, diff);
 	else
-		print_diff_text(out, diff);
+		print_diff_text(out, diff, output->detail);
 	return destination_close(&file, err);
 }
 
@@ -156,6 +164,9 @@ static int compare_captures(const struct diff_inputs *files, struct read_options
 		events_define(&files->captures[i]->description);
 	for (size_t i = 0; i < files->count && !err; i++)
 		err = read_options_select(reading, &files->captures[i]->description, &selection);
+	/* A faster region has higher rates, so it is its bytes that tell what it costs. */
+	for (size_t i = 0; i < files->count && reading->request.region && !reading->metrics; i++)
+		selection_add_bytes(&selection, &files->captures[i]->description);
 	err = err ?: read_options_parse_budgets(reading);
 	for (size_t i = 0; i < files->count && !err; i++)
 		err = budgets_check_events(&reading->budgets, &files->captures[i]->description);
@@ -194,24 +205,29 @@ static int run_diff(int argc, char **argv)
 
 const struct command diff_command = {
 	.name = "diff",
-	.summary = "say which metrics changed between captures or logs",
+	.summary = "say whether one capture or log is better than another, and what changed",
 	.help = "usage: soctap diff A B [OPTION]...\n"
 		"       soctap diff A... --vs B... [OPTION]...\n"
-		"Sets the metrics of captures or logs side by side, and says which changes from\n"
-		"A to B exceed the noise. Each should cover the same work. With several runs, a\n"
-		"side's value is their mean, and the noise comes from the spread between them.\n\n"
+		"Says whether B is better or worse than A, which findings came and went, and which\n"
+		"metrics changed by more than the noise. Frames, or the time of a kernel or region,\n"
+		"outrank traffic and power. Each input should cover the same work. With several\n"
+		"runs, a side's value is their mean, and the noise comes from their spread.\n\n"
 		"  --vs                     ends A's runs and begins B's; at most 32 a side\n"
 		"  --format text|json|html  text by default\n"
 		"  -o, --output FILE        instead of standard output; .json and .html set the format\n"
+		"  --full                   every metric in text, and why any has no value\n"
 		"  -m, --metrics A,B|all    instead of the headline metrics; see soctap list\n"
 		"  --budget EXPR            exit with 3 unless it holds; a metric is B's value, and\n"
 		"                           change(METRIC) and noise(METRIC) are in percent of A's;\n"
 		"                           a noise of over 10% excuses nothing\n"
 		"  --from T, --to T         only this part of each, counted from its start\n"
+		"  --region TEXT            only the regions of this text; # stands for any number.\n"
+		"                           Time and totals are those of the mean occurrence\n"
 		"  --every T                the windows of p95() and max(); 100ms by default\n"
 		"  --screen, --fps, --gpu-mhz, --bytes-per-beat, --deltas, --totals, --duration\n"
 		"                           as for soctap report, and for every input\n\n"
 		"example: soctap diff old.soctap new.soctap --budget 'change(gpu_read_bw)<5%'\n"
+		"example: soctap diff old.soctap new.soctap --region token\n"
 		"example: soctap diff old-*.soctap --vs new-*.soctap -o diff.html\n",
 	.run = run_diff,
 };

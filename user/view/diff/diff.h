@@ -8,7 +8,13 @@
 
 #include "analysis/diff.h"
 
-void print_diff_text(FILE *out, const struct diff *diff);
+/* Whether text has only the rows that matter most, or all, with why any has no value. */
+enum diff_detail {
+	DIFF_BRIEF,
+	DIFF_FULL,
+};
+
+void print_diff_text(FILE *out, const struct diff *diff, enum diff_detail detail);
 void print_diff_json(FILE *out, const struct diff *diff);
 /* This reads the first run of each side again for the charts, and so it can fail. */
 int print_diff_html(FILE *out, const struct diff *diff);

@@ -27,6 +27,8 @@ int print_diff_html(FILE *out, const struct diff *diff)
 	json_t *data = diff_to_json(diff), *sides = json_array();
 
 	json_object_set_new(data, "sides", sides);
+	if (diff->request->region)
+		json_object_set_new(data, "region", shown_text_to_json(diff->request->region));
 	json_object_set_new(data, "glossary", glossary_to_json(&diff->sides[SIDE_B].summary));
 	for (const struct side *side = diff->sides; side < diff->sides + SIDES; side++) {
 		json_t *plot = plot_to_json(&side->summary, &request);

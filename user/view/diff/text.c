@@ -1,7 +1,10 @@
 // SPDX-License-Identifier: GPL-2.0
 #include <inttypes.h>
+#include <stdlib.h>
 #include <string.h>
 
+#include "analysis/diff_verdict.h"
+#include "base/alloc.h"
 #include "base/text.h"
 #include "base/units.h"
 #include "report/text/print.h"
@@ -10,31 +13,84 @@
 
 #define VALUE_WIDTH 17
 #define PERCENT_WIDTH 9
-#define NOTE_SIZE 256
+#define WHY_SIZE 256
 #define NAMES_SIZE 16384
+#define BRIEF_ROWS 12
 
-static size_t count_rows(const struct diff *diff)
+/* The rows that are printed, in their order. */
+struct shown_rows {
+	size_t count;
+	const struct diff_row **list;
+};
+
+/* A cause goes without saying if its symptom came or went too. */
+static void print_findings(FILE *out, const char *label, const struct side_findings *side,
+			   const struct side_findings *other)
 {
-	return diff->sides[SIDE_A].summary.nr_figures;
+	char names[NAMES_SIZE] = "";
+
+	for (size_t i = 0; i < side->count; i++) {
+		const struct side_finding *finding = &side->list[i];
+		const struct side_finding *symptom =
+			finding->parent ? side_findings_find(side, finding->parent) : NULL;
+
+		if (finding_is_only_in(finding, side, other) &&
+		    !(symptom && finding_is_only_in(symptom, side, other)))
+			text_append_item(names, sizeof(names), finding->id);
+	}
+	if (*names)
+		print_wrapped(out, 0, label, names);
 }
 
-static void print_run(FILE *out, const struct run *run)
+static void print_verdict(FILE *out, const struct diff *diff)
 {
-	fprintf(out, "%-2s ", run->label);
-	print_untrusted(out, 0, run->name);
-	fprintf(out, ": %s, %" PRIu64 " sample%s, %" PRIu64 " lost\n", duration(run->span_ns).text,
-		run->samples, run->samples == 1 ? "" : "s", run->lost);
-}
-
-static void print_sides(FILE *out, const struct diff *diff)
-{
+	const struct side_findings *a = &diff->sides[SIDE_A].findings;
+	const struct side_findings *b = &diff->sides[SIDE_B].findings;
 	const struct description *emulated = diff_find_emulated(diff);
 
 	if (emulated)
 		print_if_emulated(out, emulated);
+	fprintf(out, "%s: ", diff_verdict_name(diff->verdict));
+	print_untrusted(out, 0, diff->reason);
+	fputc('\n', out);
+	print_findings(out, "findings that came: ", b, a);
+	print_findings(out, "findings that went: ", a, b);
+}
+
+static const char *plural(uint64_t count, const char *ending)
+{
+	return count == 1 ? "" : ending;
+}
+
+static void print_run(FILE *out, const struct run *run, const char *region)
+{
+	const struct run_time *time = &run->time;
+
+	fprintf(out, "%-2s ", run->label);
+	print_untrusted(out, 0, run->name);
+	fputs(": ", out);
+	if (region) {
+		fprintf(out, "%" PRIu64 " region%s '", time->count, plural(time->count, "s"));
+		print_untrusted(out, 0, region);
+		fputs("', ", out);
+	} else if (time->count) {
+		fprintf(out, "%" PRIu64 " launch%s of ", time->count, plural(time->count, "es"));
+		print_untrusted(out, 0, run->capture->description.launch.kernel);
+		fprintf(out, ", spread %.1f %%%s", 100 * time->spread_ms / time->ms,
+			run->samples ? ", " : "\n");
+		if (!run->samples)
+			return;
+	}
+	fprintf(out, "%s, %" PRIu64 " sample%s, %" PRIu64 " lost\n", duration(run->span_ns).text,
+		run->samples, plural(run->samples, "s"), run->lost);
+}
+
+static void print_sides(FILE *out, const struct diff *diff)
+{
+	fputc('\n', out);
 	for (const struct side *side = diff->sides; side < diff->sides + SIDES; side++) {
 		for (size_t i = 0; i < side->nr_runs; i++)
-			print_run(out, &side->runs[i]);
+			print_run(out, &side->runs[i], diff->request->region);
 	}
 	for (size_t i = 0; i < diff->nr_cautions; i++) {
 		fputs("caution: ", out);
@@ -43,9 +99,46 @@ static void print_sides(FILE *out, const struct diff *diff)
 	}
 }
 
-static bool has_a_value(const struct diff_row *row)
+static int count_values(const struct diff_row *row)
 {
-	return !is_null(row->values[SIDE_A]) || !is_null(row->values[SIDE_B]);
+	return !is_null(row->values[SIDE_A]) + !is_null(row->values[SIDE_B]);
+}
+
+/* The time comes first, then what changed, what did not or may not have, and what lacks a value. */
+static int group_of(const struct diff_row *row)
+{
+	if (row->is_time)
+		return 0;
+	return row->exceeds.number == 1 ? 1 : 2 + SIDES - count_values(row);
+}
+
+static int weightier_first(const void *left, const void *right)
+{
+	const struct diff_row *a = *(const struct diff_row *const *)left;
+	const struct diff_row *b = *(const struct diff_row *const *)right;
+
+	if (group_of(a) != group_of(b))
+		return group_of(a) - group_of(b);
+	if (a->direction.rank != b->direction.rank)
+		return a->direction.rank < b->direction.rank ? -1 : 1;
+	if (a->direction.order != b->direction.order)
+		return a->direction.order < b->direction.order ? -1 : 1;
+	return a < b ? -1 : 1;
+}
+
+/* The caller frees the list. */
+static struct shown_rows choose_rows(const struct diff *diff, enum diff_detail detail)
+{
+	struct shown_rows rows = { diff->nr_rows,
+				   xcalloc(diff->nr_rows + 1, sizeof(struct diff_row *)) };
+
+	for (size_t i = 0; i < diff->nr_rows; i++)
+		rows.list[i] = &diff->rows[i];
+	qsort(rows.list, rows.count, sizeof(struct diff_row *), weightier_first);
+	while (detail == DIFF_BRIEF && rows.count &&
+	       (rows.count > BRIEF_ROWS || !count_values(rows.list[rows.count - 1])))
+		rows.count--;
+	return rows;
 }
 
 static void print_percent(FILE *out, struct value value, bool with_sign)
@@ -66,7 +159,7 @@ static void print_row(FILE *out, int width, const struct diff_row *row)
 		fprintf(out, " %*s", VALUE_WIDTH,
 			is_null(row->values[side]) ?
 				"-" :
-				quantity(row->values[side].number, row->unit).text);
+				diff_quantity(row, row->values[side].number).text);
 	print_percent(out, row->change, true);
 	print_percent(out, row->noise, false);
 	if (row->exceeds.number == 1)
@@ -76,96 +169,90 @@ static void print_row(FILE *out, int width, const struct diff_row *row)
 	fputc('\n', out);
 }
 
-/* With no estimate of the noise, all that can be said is where to look. */
-static void print_largest_change(FILE *out, const struct diff *diff)
+static void print_rows(FILE *out, const struct shown_rows *rows)
 {
-	struct diff_row largest = { 0 };
-
-	for (size_t i = 0; i < count_rows(diff); i++) {
-		const struct diff_row row = diff_row(diff, i);
-
-		if (evidence_is_enough(&row.evidence) &&
-		    fabs(row.change.number) > fabs(largest.change.number))
-			largest = row;
-	}
-	if (largest.name)
-		fprintf(out, "\nThe largest change is %+.1f %% in %s, but the noise is unknown.\n",
-			largest.change.number, largest.name);
-	else
-		fputs("\nNo change can be judged.\n", out);
-}
-
-static void print_rows(FILE *out, const struct diff *diff)
-{
-	size_t judged = 0, changed = 0;
 	int width = 0;
 
-	for (size_t i = 0; i < count_rows(diff); i++) {
-		struct diff_row row = diff_row(diff, i);
-
-		if (has_a_value(&row))
-			width = MAX(width, (int)MAX(strlen(row.name), strlen("metric")));
-	}
+	for (size_t i = 0; i < rows->count && count_values(rows->list[i]); i++)
+		width = MAX(width, (int)MAX(strlen(rows->list[i]->name), strlen("metric")));
 	if (width)
 		fprintf(out, "\n%-*s %*s %*s %*s %*s\n", width, "metric", VALUE_WIDTH, "A",
 			VALUE_WIDTH, "B", PERCENT_WIDTH, "change", PERCENT_WIDTH, "noise");
-	for (size_t i = 0; i < count_rows(diff); i++) {
-		struct diff_row row = diff_row(diff, i);
+	for (size_t i = 0; i < rows->count && count_values(rows->list[i]); i++)
+		print_row(out, width, rows->list[i]);
+}
 
-		if (has_a_value(&row))
-			print_row(out, width, &row);
-		judged += !is_null(row.exceeds);
-		changed += row.exceeds.number == 1;
+static void print_tally(FILE *out, const struct diff *diff, const struct shown_rows *rows)
+{
+	size_t judged = 0, changed = 0, with_values = 0;
+	bool has_totals = false;
+
+	for (const struct diff_row *row = diff->rows; row < diff->rows + diff->nr_rows; row++) {
+		judged += !row->is_time && !is_null(row->exceeds);
+		changed += !row->is_time && row->exceeds.number == 1;
+		with_values += count_values(row) > 0;
+		has_totals |= row->is_total && count_values(row);
 	}
-	if (changed)
+	if (judged && !changed)
+		fputs(rows->list[0]->is_time ? "\nNo other change exceeds the noise.\n" :
+					       "\nNo change exceeds the noise.\n",
+		      out);
+	else if (judged)
 		fprintf(out, "\n%zu of %zu metrics changed by more than the noise.\n", changed,
 			judged);
-	else if (judged)
-		fputs("\nNo change exceeds the noise.\n", out);
-	else
-		print_largest_change(out, diff);
+	if (has_totals && diff->request->region)
+		fputs("The time and the totals are those of the mean region.\n", out);
+	if (with_values > rows->count)
+		fprintf(out, "--full has %zu more.\n", with_values - rows->count);
 }
 
 /* Writes why a row has no verdict, or "" if it has one. */
-static void write_note(char note[NOTE_SIZE], const struct diff *diff, size_t index)
+static void write_note(char note[WHY_SIZE], const struct diff_row *row)
 {
-	const struct diff_row row = diff_row(diff, index);
-	const bool in_a = !is_null(row.values[SIDE_A]), in_b = !is_null(row.values[SIDE_B]);
+	const bool in_a = !is_null(row->values[SIDE_A]), in_b = !is_null(row->values[SIDE_B]);
 
 	*note = '\0';
-	if (is_null(row.exceeds))
-		text_append(note, NOTE_SIZE, "%s: %s",
+	if (is_null(row->exceeds))
+		text_append(note, WHY_SIZE, "%s: %s",
 			    in_a && in_b ? "noise unknown" :
 			    in_a	 ? "no value in B" :
 			    in_b	 ? "no value in A" :
 					   "no value",
-			    row.exceeds.why);
+			    row->exceeds.why);
 }
 
 /* Prints a note with all the metrics that share it, unless an earlier row has printed it. */
-static void print_note(FILE *out, const struct diff *diff, size_t first)
+static void print_note(FILE *out, const struct shown_rows *rows, size_t first)
 {
-	char note[NOTE_SIZE], other[NOTE_SIZE], names[NAMES_SIZE] = "";
+	char note[WHY_SIZE], other[WHY_SIZE], names[NAMES_SIZE] = "";
 
-	write_note(note, diff, first);
+	write_note(note, rows->list[first]);
 	if (!*note)
 		return;
-	for (size_t i = 0; i < count_rows(diff); i++) {
-		write_note(other, diff, i);
+	for (size_t i = 0; i < rows->count; i++) {
+		write_note(other, rows->list[i]);
 		if (strcmp(note, other) != 0)
 			continue;
 		if (i < first)
 			return;
-		text_append_item(names, sizeof(names), diff_row(diff, i).name);
+		text_append_item(names, sizeof(names), rows->list[i]->name);
 	}
 	fprintf(out, "%s\n", note);
 	print_wrapped(out, 2, "", names);
 }
 
-void print_diff_text(FILE *out, const struct diff *diff)
+void print_diff_text(FILE *out, const struct diff *diff, enum diff_detail detail)
 {
+	struct shown_rows rows = choose_rows(diff, detail);
+
+	/* If there is nothing to compare, the reasons are the answer. */
+	if (!rows.count)
+		rows.count = diff->nr_rows;
+	print_verdict(out, diff);
 	print_sides(out, diff);
-	print_rows(out, diff);
-	for (size_t i = 0; i < count_rows(diff); i++)
-		print_note(out, diff, i);
+	print_rows(out, &rows);
+	print_tally(out, diff, &rows);
+	for (size_t i = 0; i < rows.count; i++)
+		print_note(out, &rows, i);
+	free(rows.list);
 }
