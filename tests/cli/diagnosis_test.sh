@@ -163,7 +163,7 @@ test_with_no_clock_the_queues_are_judged_as_unconfirmed() {
 	scene G78
 	report table
 	holds '.findings == []' '.not_judged | map(.rule) == ["D"] and (.[0].why | test("--gpu-mhz"))'
-	run soctap report table
+	run soctap report table --full
 	has out '^not judged: .*clock' 'queues-serialised \(D\)'
 }
 
@@ -176,7 +176,7 @@ test_a_finding_gives_its_rule_evidence_time_and_advice() {
 		'.findings[1].checks | map([.metric, .value, .threshold, .origin]) ==
 			[["MaliALUUtil", 80, 75, "Arm"], ["MaliALUUtil", 80, 80, null],
 			 ["MaliEngDivergedInstrRate", 20, 10, "soctap"]]'
-	run soctap report table --gpu-mhz 1000
+	run soctap report table --gpu-mhz 1000 --full
 	has out '^1\. fragment-bound \(rule F\)' '^2\. high-write' 'cause: fragment-arithmetic' \
 		"MaliALUUtil 80.0 % >= 75.0 % \(Arm's limit" 'gpu_write_bw 2.00 GB/s > 1.50 GB/s \(our guess'
 }

@@ -52,7 +52,8 @@ static void add_step(const struct scene *scene, uint64_t ns, double *totals)
 	const double early = scene->frame_ns ? 2 * is_early : 1;
 
 	totals[WRITES] += early * load->write_bw * seconds(STEP_NS) / BUS_BYTES;
-	totals[TILE_WRITES] = totals[WRITES];
+	totals[TILE_WRITES] += is_in_event * 0.6 * early * load->write_bw * seconds(STEP_NS) /
+			       BUS_BYTES;
 	totals[WARPS] += early * load->overdraw * pixels / THREADS_PER_WARP;
 	totals[TASKS] += (2 - early) * pixels / PIXELS_PER_TASK;
 }
@@ -179,8 +180,9 @@ static void plant(struct load usual, struct load during, uint64_t frame_ns, uint
 		symptom = assert_found(&result, "W", scene.event, slack_ns);
 		assert_within(symptom->evidence.comparisons[0].value, during.write_bw,
 			      share * during.write_bw);
-		cause = assert_found(&result, "W3", symptom->stretches[0], 0);
-		assert_int_equal(cause->held_ns, symptom->held_ns);
+		cause = assert_found(&result, "W3", scene.event, slack_ns);
+		assert_true(cause->stretches->start_ns >= symptom->stretches->start_ns &&
+			    cause->stretches->end_ns <= symptom->stretches->end_ns);
 		symptom = assert_found(&result, "O", scene.event, slack_ns);
 		assert_within(symptom->evidence.comparisons[0].value, during.overdraw,
 			      share * during.overdraw);
@@ -218,6 +220,21 @@ static void an_event_among_frames_is_found_to_about_a_frame(void **state __maybe
 		plant(calm, spike, NS_PER_S / hz, 120);
 		plant(calm, heavy, NS_PER_S / hz, 500);
 	}
+}
+
+/* Each of its two windows writes 1.65 GB/s, of which tiles are 49%. */
+static void a_cause_that_the_windows_dilute_is_found_with_its_symptom(void **state __maybe_unused)
+{
+	const struct scene scene = {
+		NS_PER_MS, 0, calm, { 3.375e9, 2 }, { 900 * NS_PER_MS, 1100 * NS_PER_MS }
+	};
+	struct result result;
+
+	diagnose(&result, &scene);
+	assert_found(&result, "W", scene.event, 0);
+	assert_within(assert_found(&result, "W3", scene.event, 0)->evidence.comparisons[0].value,
+		      60, 0.01);
+	result_free(&result);
 }
 
 static void a_steady_state_keeps_its_whole_length(void **state __maybe_unused)
@@ -281,6 +298,7 @@ int main(void)
 		cmocka_unit_test(a_small_rise_is_found_to_a_sample),
 		cmocka_unit_test(work_after_idle_time_is_found_to_a_sample),
 		cmocka_unit_test(an_event_among_frames_is_found_to_about_a_frame),
+		cmocka_unit_test(a_cause_that_the_windows_dilute_is_found_with_its_symptom),
 		cmocka_unit_test(a_steady_state_keeps_its_whole_length),
 		cmocka_unit_test(a_load_at_its_limit_is_not_cut_to_its_bursts),
 		cmocka_unit_test(past_the_bound_the_nearest_stretches_are_joined),

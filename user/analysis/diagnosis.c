@@ -11,6 +11,8 @@
 #define WINDOW_NS (250 * NS_PER_MS)
 /* One window that spans two scenes can mimic some rules, so those must hold in this many. */
 #define LASTING_WINDOWS 2
+/* A stretch of up to this many windows may have none that lies wholly within it. */
+#define MIXED_WINDOWS 2
 /* Shorter slices would cost more time than they add precision. */
 #define SLICE_NS (5 * NS_PER_MS)
 /* No stretch is cut to less than a frame at 30 Hz, since its evidence would mean little. */
@@ -22,6 +24,7 @@
  * @nr_windows: in how many windows in a row it has held now
  * @streak:     the counts of that stretch, up to the window that was judged last
  * @first:      what it found in the first of those windows
+ * @was_brief:  the streak has just been kept, and all its windows may hold other work too
  * @floor_ns:   where the last stretch of it, or of a rule under it, ended
  * @held:       the counts of all the streaks that were kept
  * @judged:     it had a result at some time
@@ -33,6 +36,7 @@ struct rule_state {
 	struct window streak;
 	double streak_cost_s;
 	struct rule_evidence first;
+	bool was_brief;
 	uint64_t floor_ns;
 	struct window held;
 	bool judged, settled;
@@ -133,6 +137,15 @@ static void extend_streak(const struct diagnosis *diagnosis, struct rule_state *
 	sliced_extend(&state->streak, &diagnosis->waiting, end_ns, diagnosis->description);
 }
 
+static void keep_stretch(const struct diagnosis *diagnosis, struct rule_state *state,
+			 const struct window *counts)
+{
+	if (!state->finding.occurrences)
+		state->finding.evidence = state->first;
+	window_add(&state->held, counts, diagnosis->description);
+	finding_add_stretch(&state->finding, (struct stretch){ counts->start_ns, counts->end_ns });
+}
+
 /* @lasting is how many windows a rule that must last has to hold for. */
 static void end_streak(const struct diagnosis *diagnosis, struct rule_state *state, uint64_t end_ns,
 		       uint64_t lasting)
@@ -144,11 +157,9 @@ static void end_streak(const struct diagnosis *diagnosis, struct rule_state *sta
 		      MAX(end_ns, MAX(state->floor_ns, stretch.start_ns + MIN_STRETCH_NS)));
 	stretch.end_ns = state->streak.end_ns;
 	if (length_of(stretch) && (!rule->must_last || state->nr_windows >= lasting)) {
-		if (!state->finding.occurrences)
-			state->finding.evidence = state->first;
-		window_add(&state->held, &state->streak, diagnosis->description);
-		finding_add_stretch(&state->finding, stretch);
+		keep_stretch(diagnosis, state, &state->streak);
 		state->finding.cost_s += state->streak_cost_s;
+		state->was_brief = rule->title && state->nr_windows <= MIXED_WINDOWS;
 	}
 	for (; rule; rule = rule->parent) {
 		struct rule_state *above = state_of(diagnosis, rule);
@@ -213,6 +224,40 @@ static bool holds(const struct diagnosis *diagnosis, const struct rule *rule)
 	return judge_verdict(diagnosis->judge, rule)->holds.number == 1;
 }
 
+/* Gives @streak, which was judged last, to the causes of @symptom that have no part of it yet. */
+static void add_causes(const struct diagnosis *diagnosis, const struct rule *symptom,
+		       const struct window *streak)
+{
+	for (size_t i = 0; i < rule_book()->nr_rules; i++) {
+		struct rule_state *state = &diagnosis->states[i];
+		const struct rule *rule = state->finding.rule;
+
+		if (rule->parent != symptom || rule->must_last || !holds(diagnosis, rule) ||
+		    state->floor_ns > streak->start_ns)
+			continue;
+		state->first = rule_evidence_of(diagnosis->judge, rule);
+		keep_stretch(diagnosis, state, streak);
+		state->finding.cost_s += judge_verdict(diagnosis->judge, rule)->cost *
+					 seconds(window_length_ns(streak));
+		state->floor_ns = streak->end_ns;
+		add_causes(diagnosis, rule, streak);
+	}
+}
+
+/* The work around a brief event dilutes its windows, so a cause may show only in the event itself. */
+static void explain_brief_streaks(const struct diagnosis *diagnosis)
+{
+	for (size_t i = 0; i < rule_book()->nr_rules; i++) {
+		struct rule_state *state = &diagnosis->states[i];
+
+		if (!state->was_brief)
+			continue;
+		state->was_brief = false;
+		judge_window(diagnosis->judge, &state->streak);
+		add_causes(diagnosis, state->finding.rule, &state->streak);
+	}
+}
+
 /* A cause ends before its symptom and begins after it, so that it always lies within it. */
 static void judge_waiting(struct diagnosis *diagnosis)
 {
@@ -235,6 +280,7 @@ static void judge_waiting(struct diagnosis *diagnosis)
 		if (is_counted && holds(diagnosis, &book->rules[i]))
 			follow_streak(diagnosis, &diagnosis->states[i]);
 	}
+	explain_brief_streaks(diagnosis);
 }
 
 static void close_window(struct diagnosis *diagnosis)
@@ -263,6 +309,7 @@ static void end_run(struct diagnosis *diagnosis)
 			end_streak(diagnosis, &diagnosis->states[i], UINT64_MAX,
 				   diagnosis->judged.count ? LASTING_WINDOWS : 1);
 	}
+	explain_brief_streaks(diagnosis);
 	sliced_clear(&diagnosis->judged, description);
 	sliced_clear(&diagnosis->waiting, description);
 	sliced_clear(&diagnosis->open, description);
