@@ -43,7 +43,7 @@ build/generate-scene: build/objects/host/tests/cli/generate_scene.o build/object
 # What `make check` needs runs on this machine, and downloads nothing.
 .PHONY: check-programs test-programs hardened-programs long-programs
 check-programs: build/soctap build/sanitized/soctap build/generate-capture build/generate-widest build/generate-gpu-table \
-	build/generate-scene $(call programs,unit) build/libfake-opencl.so build/unit/soctap-sim
+	build/generate-scene build/generate-session $(call programs,unit) build/libfake-opencl.so build/unit/soctap-sim
 
 test-programs: check-programs build/arm64/soctap $(GUEST_PROGRAMS) $(call programs,kselftest) $(call guest_modules,5.10 6.1 rt 6.12) \
 	$(call gki_modules,6.1) $(GUEST_OPENCL)/stamp $(GUEST_ANDROID)/stamp build/cache/adb/stamp

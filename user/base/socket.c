@@ -9,7 +9,7 @@
 
 union control {
 	struct cmsghdr aligned;
-	char room[CMSG_SPACE(sizeof(struct ucred)) + CMSG_SPACE(sizeof(int))];
+	char room[CMSG_SPACE(sizeof(int))];
 };
 
 static int open_socket(const char *name, int type, bool binds)
@@ -55,18 +55,15 @@ bool socket_send(int socket, const char *text, int fd)
 	return sendmsg(socket, &message, MSG_NOSIGNAL) >= 0;
 }
 
-ssize_t socket_receive(int socket, char *text, size_t size, int *fd, uid_t *sender)
+ssize_t socket_receive(int socket, char *text, size_t size, int *fd)
 {
 	struct iovec data = { text, size - 1 };
 	union control control;
-	struct msghdr message = {
-		.msg_iov = &data,
-		.msg_iovlen = 1,
-		.msg_control = &control,
-		.msg_controllen = fd ? sizeof(control) : CMSG_SPACE(sizeof(struct ucred)) * !!sender
-	};
+	struct msghdr message = { .msg_iov = &data,
+				  .msg_iovlen = 1,
+				  .msg_control = &control,
+				  .msg_controllen = fd ? sizeof(control) : 0 };
 	ssize_t length = TEMP_FAILURE_RETRY(recvmsg(socket, &message, MSG_CMSG_CLOEXEC));
-	struct ucred credentials;
 
 	text[MAX(length, 0)] = '\0';
 	if (fd)
@@ -75,10 +72,6 @@ ssize_t socket_receive(int socket, char *text, size_t size, int *fd, uid_t *send
 	     item = CMSG_NXTHDR(&message, item)) {
 		if (item->cmsg_type == SCM_RIGHTS && fd)
 			memcpy(fd, CMSG_DATA(item), sizeof(*fd));
-		if (item->cmsg_type == SCM_CREDENTIALS && sender) {
-			memcpy(&credentials, CMSG_DATA(item), sizeof(credentials));
-			*sender = credentials.uid;
-		}
 	}
 	return length;
 }

@@ -20,9 +20,9 @@ int socket_connect(const char *name, int type);
 bool socket_send(int socket, const char *text, int fd);
 /*
  * Receives one packet as a string, and returns its length. *@fd is the descriptor that came with
- * it, or -1. *@sender is set if the socket has SO_PASSCRED. Both pointers may be NULL.
+ * it, or -1. @fd may be NULL.
  */
-ssize_t socket_receive(int socket, char *text, size_t size, int *fd, uid_t *sender);
+ssize_t socket_receive(int socket, char *text, size_t size, int *fd);
 
 /* Only root and our own user are trusted. */
 bool uid_is_trusted(uid_t uid);

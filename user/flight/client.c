@@ -19,7 +19,7 @@ static int exchange(int daemon, const char *request, char *reply, int *fd)
 			"the flight recorder is another user's; run this as that user, or as root");
 	setsockopt(daemon, SOL_SOCKET, SO_RCVTIMEO, &patience, sizeof(patience));
 	if (socket_send(daemon, request, -1))
-		length = socket_receive(daemon, reply, FLIGHT_REPLY_SIZE, fd, NULL);
+		length = socket_receive(daemon, reply, FLIGHT_REPLY_SIZE, fd);
 	if (length <= 0)
 		return fail("the flight recorder does not answer; end its process with kill");
 	if (*reply != '+')

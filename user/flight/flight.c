@@ -104,7 +104,7 @@ static void serve(struct flight *flight, int client)
 	char request[16] = "";
 
 	if (poll(&input, 1, is_trusted ? REQUEST_PATIENCE_MS : 1) > 0)
-		socket_receive(client, request, sizeof(request), NULL, NULL);
+		socket_receive(client, request, sizeof(request), NULL);
 	if (!is_trusted)
 		socket_send(client, "-the flight recorder is another user's; run this as root", -1);
 	else if (!strcmp(request, FLIGHT_STOP))
@@ -421,8 +421,7 @@ static int fork_daemon(const struct flight_request *request, int listener)
 		_exit(conclude(run_daemon(request, listener, ready)));
 	}
 	close(listener);
-	return socket_receive(ready, word, sizeof(word), NULL, NULL) > 0 ? EXIT_DONE :
-									   child_wait(pid);
+	return socket_receive(ready, word, sizeof(word), NULL) > 0 ? EXIT_DONE : child_wait(pid);
 }
 
 int flight_start(const struct flight_request *request)

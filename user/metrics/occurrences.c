@@ -100,7 +100,6 @@ static struct slot *choose_slot(struct occurrence_walk *walk, const char *name, 
 			*(can_be_followed(slot, now_ns) ? &closed : &spare) = slot;
 	}
 	if (!spare && walk->nr_slots < MAX_OPEN_REGIONS) {
-		walk->slots = array_grow(walk->slots, walk->nr_slots, sizeof(*walk->slots));
 		spare = &walk->slots[walk->nr_slots++];
 		window_init(&spare->occurrence.counts, &walk->capture->description);
 	}
@@ -208,6 +207,7 @@ int occurrences_walk(struct capture *capture, const struct window *span,
 	const struct window_sink pieces = { { .next = next_edge }, take_piece, &walk };
 	int err;
 
+	walk.slots = xcalloc(MAX_OPEN_REGIONS, sizeof(*walk.slots));
 	read_mark(&walk);
 	err = take_marks_until(&walk, span->start_ns);
 	if (!err && walk.found)

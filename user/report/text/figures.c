@@ -111,9 +111,7 @@ static void print_row(const struct report *report, const struct figure *figure, 
 	else if (summary->occurrences > 1 && figure_is_total(summary, figure))
 		print_value(report->out, figure->value.number / (double)summary->occurrences,
 			    figure->unit);
-	if (definition_is_estimate(figure_definition(summary, figure)))
-		fputs("  (an estimate)", report->out);
-	print_counted(report->out, &figure->evidence);
+	print_caveats(report->out, figure_definition(summary, figure), &figure->evidence);
 	fputc('\n', report->out);
 }
 

@@ -128,6 +128,13 @@ static void print_values(const struct report *report)
 	print_cpus(report->out, description, whole);
 }
 
+/* The table of several runs has their phases too. */
+static bool wants_phases(const struct report *report)
+{
+	return !report->summary.region &&
+	       (report->full || !report->runs || report->runs->count <= 1);
+}
+
 static int text_end(struct report *report)
 {
 	const struct summary *summary = &report->summary;
@@ -141,7 +148,7 @@ static int text_end(struct report *report)
 				print_diagnosis_briefly)(report->out, &report->diagnosis,
 							 summary_span_ns(summary));
 	print_values(report);
-	if (!summary->region && print_phases(report))
+	if (wants_phases(report) && print_phases(report))
 		return -1;
 	print_marks(report);
 	fputc('\n', report->out);

@@ -34,8 +34,8 @@ int direct_mark_await(int sent)
 	/* From here on no answer can be sent, so both sides agree on whether the mark counts. */
 	shutdown(sent, SHUT_RD);
 	/* A recording that refuses closes with our text unread. The reset then comes before its answer. */
-	if (socket_receive(sent, answer, sizeof(answer), NULL, NULL) < 0 && errno == ECONNRESET)
-		socket_receive(sent, answer, sizeof(answer), NULL, NULL);
+	if (socket_receive(sent, answer, sizeof(answer), NULL) < 0 && errno == ECONNRESET)
+		socket_receive(sent, answer, sizeof(answer), NULL);
 	close(sent);
 	if (*answer)
 		return strcmp(answer, TAKEN) == 0 ? 0 : EPERM;

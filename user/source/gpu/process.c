@@ -32,7 +32,7 @@ static void *end_with_parent(void *argument)
 	const struct gpu_child *child = argument;
 	char nothing[2];
 
-	socket_receive(child->socket, nothing, sizeof(nothing), NULL, NULL);
+	socket_receive(child->socket, nothing, sizeof(nothing), NULL);
 	if (child->job->orphaned)
 		child->job->orphaned(child->job->context);
 	_exit(EXIT_FAILURE);
@@ -96,7 +96,7 @@ static int await_answer(const struct gpu_process *process, uint64_t deadline_ns)
 
 	if (!TEMP_FAILURE_RETRY(ppoll(&child, 1, &patience, NULL)))
 		return GPU_HUNG;
-	if (socket_receive(process->socket, text, sizeof(text), NULL, NULL) <= 0)
+	if (socket_receive(process->socket, text, sizeof(text), NULL) <= 0)
 		return fail("GPU sampling broke off, because its process was killed");
 	return *text == '+' ? 0 : fail("%s", text + 1);
 }
