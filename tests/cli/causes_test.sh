@@ -74,4 +74,15 @@ test_contention_needs_both_to_fill_the_dram() {
 		'[.findings[] | select(.id == "dram-contention")] == []'
 }
 
+test_throttling_has_its_own_times_with_no_gpu() {
+	in_guest --android --icount --smp 1 --gpu none <<-'EOF'
+		cap=/sys/devices/system/cpu/cpufreq/policy8/scaling_max_freq
+		top=$(cat $cap)
+		soctap record -i 20ms -- sh -ec "sleep 1; echo $((top * 3 / 4)) >$cap; sleep 1; echo $top >$cap; sleep 2"
+	EOF
+	report capture.soctap
+	holds '.findings[] | select(.id == "cpu-throttled") | .when |
+		length == 1 and (.[0].start_s | near(1; 0.3)) and (.[0].end_s | near(2; 0.15))'
+}
+
 run_tests "$@"

@@ -145,6 +145,7 @@ test_a_row_has_the_work_of_its_own_frame() {
 test_rows_need_frames_and_a_table() {
 	refuses 1 'no frames; record with --app' soctap report "$DATA/captures/gap.soctap" --every frame
 	refuses 2 'has no rows' soctap report "$DATA/captures/hitches.soctap" --every frame --format svg
+	refuses 2 'no rows of frames' soctap diff "$DATA"/captures/{hitches,gap}.soctap --every frame
 	refuses 2 'not both' soctap report "$DATA/captures/hitches.soctap" --every 1s --by region
 	refuses 2 'takes region or frame' soctap report "$DATA/captures/hitches.soctap" --by token
 }

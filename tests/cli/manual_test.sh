@@ -80,6 +80,9 @@ test_the_commands_for_the_checkout_work() {
 		esac
 	done <typed
 	has out '^EMULATED' 'Open build/demo.html'
+	soctap report "$TOP/build/demo.soctap" >demo
+	[[ $(wc -l <demo) -le 60 ]] || fail "the demo's report has $(wc -l <demo) lines"
+	head -n 10 demo | grep -q '^1\. '
 }
 
 # A line of dots stands for any lines.

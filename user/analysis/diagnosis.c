@@ -346,8 +346,10 @@ static struct edge_rule edges_of_slices(uint64_t interval_ns, uint64_t window_ns
 
 struct window_sink diagnosis_sink(struct diagnosis *diagnosis, uint64_t span_ns)
 {
-	int mali = gpu_counter_source(diagnosis->description);
-	uint64_t interval_ns = mali < 0 ? 0 : diagnosis->description->sources[mali].interval_ns;
+	const struct description *description = diagnosis->description;
+	const int mali = gpu_counter_source(description);
+	const uint64_t interval_ns = mali < 0 ? description_interval_ns(description) :
+						description->sources[mali].interval_ns;
 
 	/* A single sample, which has no interval, is judged whole. */
 	diagnosis->window_ns = MAX(interval_ns ? interval_ns : span_ns, WINDOW_NS);
