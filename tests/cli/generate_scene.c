@@ -14,6 +14,7 @@
 #include "base/text.h"
 #include "capture/writer.h"
 #include "metrics/catalog.h"
+#include "tools/benchmarks/generate.h"
 
 #define G78_ID 0x92020010
 #define US_PER_TICK 1000
@@ -29,14 +30,6 @@ enum {
 
 static struct writer *writer;
 static uint64_t now_us, busy_ns, frames;
-
-static void add_counter(struct source *source, const char *label, uint64_t config)
-{
-	struct counter counter = { .config = config, .instances = 1 };
-
-	text_copy(counter.label, sizeof(counter.label), label);
-	source_add_counter(source, &counter);
-}
 
 static void describe(struct description *description)
 {

@@ -13,6 +13,7 @@
 #include "base/units.h"
 #include "capture/writer.h"
 #include "record/plan.h"
+#include "tools/benchmarks/generate.h"
 
 #define G715_ID 0xb8a20004
 /* A busy counter's step in a millisecond. Noise this large is the worst case for the format. */
@@ -29,14 +30,6 @@ enum {
 	CLOCK,
 	SOURCES
 };
-
-static void add_counter(struct source *source, const char *label, uint64_t config)
-{
-	struct counter counter = { .config = config, .instances = 1 };
-
-	text_copy(counter.label, sizeof(counter.label), label);
-	source_add_counter(source, &counter);
-}
 
 static void describe(struct description *description)
 {

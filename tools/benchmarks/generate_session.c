@@ -14,6 +14,7 @@
 #include "capture/pmu_events.h"
 #include "capture/writer.h"
 #include "metrics/catalog.h"
+#include "tools/benchmarks/generate.h"
 
 #define G715_ID 0xb8a20004
 #define REFRESH_HZ 120
@@ -36,14 +37,6 @@ enum {
 	FRAMES,
 	SOURCES
 };
-
-static void add_counter(struct source *source, const char *label, uint64_t config)
-{
-	struct counter counter = { .config = config, .instances = 1 };
-
-	text_copy(counter.label, sizeof(counter.label), label);
-	source_add_counter(source, &counter);
-}
 
 static void describe(struct description *description)
 {
