@@ -52,6 +52,14 @@ test_hitches_in_a_row_each_count() {
 	holds 'metric("hitches") == 5'
 }
 
+test_stutter_does_not_become_the_pace_by_being_regular() {
+	local smooth
+	for smooth in 1 3; do
+		{ frames 20 16667; for _ in {1..40}; do frames 1 75000; frames $smooth 16667; done; frames 20 16667; } | scene
+		holds 'metric("hitches") == 40'
+	done
+}
+
 test_a_steady_pace_has_no_hitch() {
 	local pace
 	for pace in 8333 11111 16667 33333 100000; do
@@ -63,7 +71,7 @@ test_a_steady_pace_has_no_hitch() {
 		for _ in {1..60}; do
 			# shellcheck disable=SC2086 # a word for each frame
 			printf '%s 50 frame\n' $pace
-		done | scene --from 1s --to 1.5s
+		done | scene
 		is_smooth
 	done
 }
@@ -71,6 +79,8 @@ test_a_steady_pace_has_no_hitch() {
 test_a_change_of_the_refresh_rate_is_no_hitch() {
 	local pace
 	for pace in 8333 16667 11111 8333 33333 8333 16667 33333; do frames 60 $pace; done | jitter | scene
+	is_smooth
+	{ frames 60 8333; frames 12 33333; frames 60 8333; } | scene
 	is_smooth
 }
 
@@ -89,8 +99,16 @@ test_a_still_screen_does_not_stutter() {
 	has out '^[0-9]\. pauses ' 'It froze, or it had nothing new to show'
 }
 
+test_the_rests_between_flings_are_pauses() {
+	local rest
+	for rest in 300 450 250 700 320 500; do frames 70 16667; frames 1 ${rest}000 1; done >script
+	frames 70 16667 >>script
+	scene <script
+	holds 'metric("hitches") == 0 and (.pauses | length) == 6'
+}
+
 test_a_freeze_in_a_long_run_is_a_hitch() {
-	{ frames 180 16667; frames 1 600000 1; frames 180 16667; frames 1 2000000 1; frames 60 16667; } | scene
+	{ frames 200 16667; frames 1 600000 1; frames 180 16667; frames 1 2000000 1; frames 60 16667; } | scene
 	holds '[.hitches[].frame_time_ms] == [600] and [.pauses[].frame_time_ms] == [2000]' \
 		'.findings[] | select(.id == "janks") | .occurrences == 2'
 }
@@ -102,8 +120,11 @@ test_each_hitch_is_put_down_to_a_cause() {
 	frames 30 16667 >>script
 	scene --threshold gpu_read_bw=10GB/s <script
 	holds '[.hitches[].cause] == ["gpu-idle", "gpu-idle", "gpu-overrun", "high-read-bandwidth"]' \
-		'[.findings[] | select(.parent == "hitches") | [.id, .occurrences]] ==
+		'[.findings[] | select(.parent == "hitches") | [.id, .occurrences]] | sort ==
 			[["hitches-gpu-idle", 2], ["hitches-gpu-overrun", 1], ["hitches-high-read-bandwidth", 1]]'
+	# The reads are over this limit in the third too, as they are in the good frames.
+	report scene.soctap
+	holds '.hitches[2] | .cause == "gpu-overrun" and .rules == ["high-read-bandwidth"]'
 }
 
 test_the_one_percent_low_is_of_the_slowest_frames() {
@@ -138,6 +159,9 @@ test_a_row_has_the_work_of_its_own_frame() {
 	has out '^start_s,end_s,frame_time,gpu_cycles_per_frame,gpu_read_bytes,late,cause,cpu_cause,rules$' \
 		'^0.016,0.032,16,4000000,64000000,,,,' '^0.48,0.528,48,2400000,38400000,hitch,gpu-idle,,$' \
 		'^0.528,0.544,16,1600000,25600000,,,,$'
+	report scene.soctap --every frame
+	holds '[.series[] | metric("gpu_energy")] | add | near(2 * (0.48 * 0.25 + 0.048 * 0.05 + 0.48 * 0.1); 1e-6)' \
+		'.series[10].metrics.gpu_energy.estimate'
 	run soctap report scene.soctap --every frame
 	has out '^ +0.4800 +0.5280 .*  hitch: gpu-idle$'
 }

@@ -62,6 +62,28 @@ test_a_report_and_its_budgets_keep_to_a_region() {
 	refuses 2 'give --from and --to' soctap report model.soctap --region decode --format html
 }
 
+test_the_most_of_an_amount_is_that_of_an_occurrence() {
+	printf '%s\n' '0 0 B|token' '300000 50 E|token' '9000 0 B|token' '200000 50 E|token' |
+		"$TOP/build/generate-scene" >two.soctap
+	run soctap report two.soctap --region token --budget 'max(duration)==300ms' --budget 'max(gpu_read_bytes)==2.4GB'
+	exits 0
+}
+
+test_numbers_join_phases_but_not_names() {
+	awk 'BEGIN {
+		for (i = 0; i < 100; i++)
+			printf "0 0 B|q4 token %d\n5000 50 E|q4 token %d\n0 0 B|q8 token %d\n10000 50 E|q8 token %d\n", i, i, i, i
+		print "0 0 B|w 1\n9000 0 B|w 2\n9000 0 E|w 1\n9000 0 E|w 2"
+	}' | "$TOP/build/generate-scene" >mixed.soctap
+	run soctap report mixed.soctap
+	has out '^region +q4 token # +q8 token # +w #$' '^time each +5.00 ms +10.0 ms +18.0 ms$'
+	run soctap report mixed.soctap -o page.html
+	has page.html '"q8 token #"'
+	report mixed.soctap --region 'q# token 7'
+	holds '.region.count == 2'
+	refuses 1 "'w #' overlap" soctap report mixed.soctap --region 'w #'
+}
+
 test_a_region_has_the_same_values_alone_as_among_the_others() {
 	report "$DATA/release-1.0/game.soctap"
 	mv out all.json

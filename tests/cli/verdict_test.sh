@@ -192,4 +192,21 @@ test_each_direction_is_of_a_metric() {
 	exits 0
 }
 
+test_a_freeze_is_no_saving() {
+	game smooth 16667 50
+	awk 'BEGIN { for (i = 0; i < 546; i++) print i == 400 ? "900000 0 frame" : "16667 50 frame" }' |
+		"$TOP/build/generate-scene" >frozen
+	gives 'cannot be judged' smooth frozen
+	holds '.reason | test("hitch_rate rose")'
+}
+
+test_the_same_work_done_faster_is_not_worse() {
+	model slow 100 100000 40
+	model fast 100 50000 80
+	gives 'cannot be judged' slow fast
+	holds '.reason | test("--region")'
+	gives 'cannot be judged' fast slow
+	gives better slow fast --region token
+}
+
 run_tests "$@"

@@ -349,7 +349,7 @@ static void find_rows(struct diff *diff)
 	diff->nr_rows = shown + find_time_row(diff, &diff->rows[shown]);
 }
 
-static double mean_length_ns(const struct side *side)
+double side_length_ns(const struct side *side)
 {
 	double sum = 0;
 
@@ -360,10 +360,10 @@ static double mean_length_ns(const struct side *side)
 
 bool diff_lengths_differ(const struct diff *diff)
 {
-	const double a_ns = mean_length_ns(&diff->sides[SIDE_A]);
+	const double a_ns = side_length_ns(&diff->sides[SIDE_A]);
 
 	return !diff->request->region &&
-	       fabs(mean_length_ns(&diff->sides[SIDE_B]) - a_ns) > NOISE_FLOOR * a_ns;
+	       fabs(side_length_ns(&diff->sides[SIDE_B]) - a_ns) > NOISE_FLOOR * a_ns;
 }
 
 /* A limit on the peak must hold in every run. */

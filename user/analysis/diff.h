@@ -117,6 +117,8 @@ struct diff {
 int diff_add_run(struct diff *diff, int side, const char *name, struct capture *capture);
 /* Finds the rows, the cautions and the verdict, and judges the budgets, once each side has its runs. */
 void diff_finish(struct diff *diff);
+/* The mean length of its runs. */
+double side_length_ns(const struct side *side);
 /* Whether totals cannot be compared, because the runs of one side are longer. */
 bool diff_lengths_differ(const struct diff *diff);
 /* The description of a run that is emulated, or NULL if none is. */

@@ -8,6 +8,8 @@
 #define LARGE_FACTOR 1.5
 /* A change of over this many percent is not "no change", even if the noise is larger still. */
 #define MAX_QUIET_PCT 10
+/* Hitches that take this much more or less of the time move the costs too. */
+#define MAX_QUIET_LATE_SHARE 0.02
 
 const char *diff_verdict_name(enum diff_verdict verdict)
 {
@@ -168,6 +170,56 @@ static bool tell_drowned_change(struct diff *diff, bool only_of_pace)
 	return first;
 }
 
+static double late_share(const struct side *side)
+{
+	return side->late.late_share / side->late.runs;
+}
+
+/* A freeze saves energy and traffic. If it may be chance, it must still not pass for a gain. */
+static bool tell_lone_freeze(struct diff *diff)
+{
+	const struct side *a = &diff->sides[SIDE_A], *b = &diff->sides[SIDE_B];
+
+	if (fabs(late_share(b) - late_share(a)) <= MAX_QUIET_LATE_SHARE ||
+	    (a->late.hitches && b->late.hitches && !first_with(diff, RANK_COST, 1) &&
+	     !first_with(diff, RANK_COST, -1)))
+		return false;
+	text_append(
+		diff->reason, sizeof(diff->reason),
+		"hitch_rate %s from %.1f to %.1f ms/s, but so few hitches may be chance; record more runs",
+		late_share(b) > late_share(a) ? "rose" : "fell", 1000 * late_share(a),
+		1000 * late_share(b));
+	return true;
+}
+
+/*
+ * With no outcome, a shorter run may be the same work done faster, or less of it. A rate then decides
+ * only if its total goes the same way, as it is right in both cases.
+ */
+static bool tell_unlike_lengths(struct diff *diff)
+{
+	const double longer = side_length_ns(&diff->sides[SIDE_B]) /
+			      side_length_ns(&diff->sides[SIDE_A]);
+
+	for (const struct diff_row *row = diff->rows;
+	     diff_lengths_differ(diff) && row < diff->rows + diff->nr_rows; row++) {
+		const double total = longer * row->values[SIDE_B].number -
+				     row->values[SIDE_A].number;
+
+		if (!row->effect || !row->direction.follows_pace ||
+		    (has_risen(row) ? total : -total) >
+			    row->values[SIDE_A].number * row->noise.number / 100)
+			continue;
+		tell_change(diff, "", row);
+		text_append(
+			diff->reason, sizeof(diff->reason),
+			", but B ran %s times as long; compare the same work with --region, or trim with --to",
+			quantity(longer, "ratio").text);
+		return true;
+	}
+	return false;
+}
+
 static void conclude(struct diff *diff, enum diff_verdict verdict, const char *reason)
 {
 	diff->verdict = verdict;
@@ -188,6 +240,7 @@ void diff_find_verdict(struct diff *diff)
 		return;
 	}
 	if (decide_by(diff, RANK_OUTCOME) || tell_drowned_change(diff, true) ||
+	    tell_lone_freeze(diff) || (!outcomes.compared && tell_unlike_lengths(diff)) ||
 	    decide_by(diff, RANK_COST) || tell_drowned_change(diff, false))
 		return;
 	if (deciding.judged && all.changed)

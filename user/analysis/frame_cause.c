@@ -72,6 +72,13 @@ static void note_rules(struct late_frame *frame, const struct judge *judge)
 	}
 }
 
+/* A symptom such as high traffic may hold all the time. It delays a frame only by keeping the GPU busy. */
+static bool can_symptom_explain(const struct judge *judge, const struct rule *root)
+{
+	return strcmp(root->code, HITCH_RULE) != 0 ||
+	       judge_comparison(judge, check_by_id("gpu_busy"))->holds.number != 0;
+}
+
 void late_frame_explain(struct late_frame *frame, struct judge *judge, const struct window *window,
 			const struct rule *root)
 {
@@ -86,7 +93,9 @@ void late_frame_explain(struct late_frame *frame, struct judge *judge, const str
 	own = root ? first_under(judge, root) : NULL;
 	if (!own)
 		return;
-	frame->cause_rule = own == root + 1 ? own : frame_costliest_rule(frame, judge, NULL) ?: own;
+	if (own != root + 1 && can_symptom_explain(judge, root))
+		frame->cause_rule = frame_costliest_rule(frame, judge, NULL);
+	frame->cause_rule = frame->cause_rule ?: own;
 	frame->cpu_rule = frame->cause_rule == own ? first_under(judge, own) : NULL;
 	frame->cause = cause_name(frame->cause_rule, root);
 	frame->cpu_cause = cause_name(frame->cpu_rule, root);

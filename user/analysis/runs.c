@@ -26,6 +26,7 @@ struct phase_sum {
 };
 
 /*
+ * @region:   the only phase that is wanted, or NULL
  * @played:   the runs, with times from the capture's start
  * @sums:     one for each phase
  * @left_out: the regions that found no room for their phase
@@ -34,6 +35,7 @@ struct run_walk {
 	struct runs *runs;
 	struct capture *capture;
 	const struct selection *selection;
+	const char *region;
 	struct evaluator *evaluator;
 	struct regions played;
 	struct phase_sum sums[MAX_REGION_GROUPS];
@@ -178,11 +180,20 @@ static void add_counts(struct window *sum, const struct occurrence *occurrence,
 	window_add(sum, &occurrence->counts, description);
 }
 
+/* Gives NULL for one that is not wanted. */
+static const char *phase_name(const struct run_walk *walk, const struct occurrence *occurrence)
+{
+	if (!walk->region || !strcmp(occurrence->text.text, RUN_REGION))
+		return occurrence->name.text;
+	return region_has_name(occurrence->text.text, walk->region) ? walk->region : NULL;
+}
+
 static int take_occurrence(void *context, const struct occurrence *occurrence)
 {
 	struct run_walk *walk = context;
-	const int run = run_of(walk, occurrence);
-	const int index = run < 0 ? -1 : phase_of(walk, occurrence->name.text);
+	const char *name = phase_name(walk, occurrence);
+	const int run = name ? run_of(walk, occurrence) : -1;
+	const int index = run < 0 ? -1 : phase_of(walk, name);
 	struct run_extent *extent;
 	struct run_phase *phase;
 	struct phase_sum *sum;
@@ -328,7 +339,7 @@ static int take_runs(struct run_walk *walk)
 	runs->start_ns = played->list[0].start_ns;
 	runs->end_ns = played->list[played->count - 1].end_ns;
 	/* As in a report, beyond a few texts those that differ only in their numbers are joined. */
-	if (read_phases(walk, false) ||
+	if (read_phases(walk, walk->region && strchr(walk->region, '#')) ||
 	    (runs->nr_phases > FEW_REGION_TEXTS && read_phases(walk, true)))
 		return -1;
 	qsort(runs->phases + 1, runs->nr_phases - 1, sizeof(*runs->phases), compare_starts);
@@ -338,9 +349,10 @@ static int take_runs(struct run_walk *walk)
 	return 0;
 }
 
-int runs_measure(struct runs *runs, struct capture *capture, const struct selection *selection)
+int runs_measure(struct runs *runs, struct capture *capture, const struct selection *selection,
+		 const char *region)
 {
-	struct run_walk walk = { runs, capture, selection,
+	struct run_walk walk = { runs, capture, selection, region,
 				 .evaluator = evaluator_new(&capture->description,
 							    &(struct settings){ 0 }) };
 	struct regions idle = { 0 };

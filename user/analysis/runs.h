@@ -66,8 +66,9 @@ struct runs {
 	struct run_phase *phases;
 };
 
-/* The caller frees @runs, even after a failure. */
-int runs_measure(struct runs *runs, struct capture *capture, const struct selection *selection);
+/* With a @region, that is the only phase beside the run. The caller frees @runs, even after a failure. */
+int runs_measure(struct runs *runs, struct capture *capture, const struct selection *selection,
+		 const char *region);
 void runs_free(struct runs *runs);
 
 #endif

@@ -69,7 +69,7 @@ static int report_capture(struct stat_request *request, struct capture *capture)
 	if (!status && budgets_check_events(&request->budgets, &capture->description))
 		warning("%s", error_text());
 	if (!status && has_runs(request))
-		status = runs_measure(&runs, capture, &selection);
+		status = runs_measure(&runs, capture, &selection, request->region);
 	if (!status)
 		status = write_report(request, capture, &selection, &runs);
 	runs_free(&runs);

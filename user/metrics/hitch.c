@@ -10,9 +10,11 @@
 #define LEAST_LATE_NS (5 * NS_PER_MS)
 #define SLOW_PACE_DIVISOR 8
 /* People rarely touch the screen this soon after an animation, so a shorter run will do. */
-#define SHORT_FREEZE_NS (250 * NS_PER_MS)
+#define SHORT_FREEZE_NS (210 * NS_PER_MS)
 #define LONG_FREEZE_NS NS_PER_S
-#define RUN_OVER_LONG_FREEZE 3
+#define RUN_OVER_LONG_FREEZE 5
+/* More equally slow frames in a row than this are a slower pace. */
+#define MAX_HITCHES_IN_A_ROW 8
 
 bool frames_ahead_add(struct frames_ahead *ahead, const struct judged_frame *frame)
 {
@@ -23,10 +25,9 @@ bool frames_ahead_add(struct frames_ahead *ahead, const struct judged_frame *fra
 	return ahead->count < PACE_FRAMES;
 }
 
-/* Gives the length that one in @divisor of the frames reach. There must be a frame. */
-static uint64_t reached_by_one_in(const uint64_t *lengths, size_t count, size_t divisor)
+/* Gives the length that @rank of the frames reach, or 0 if there are fewer. */
+static uint64_t reached_by(const uint64_t *lengths, size_t count, size_t rank)
 {
-	const size_t rank = howmany(count, divisor);
 	uint64_t best_ns = 0;
 
 	for (size_t i = 0; i < count; i++) {
@@ -34,15 +35,16 @@ static uint64_t reached_by_one_in(const uint64_t *lengths, size_t count, size_t 
 
 		for (size_t j = 0; lengths[i] > best_ns && j < count; j++)
 			reaching += lengths[j] >= lengths[i];
-		if (reaching >= rank)
+		if (reaching && reaching >= rank)
 			best_ns = lengths[i];
 	}
 	return best_ns;
 }
 
-static uint64_t median(const uint64_t *lengths, size_t count)
+/* The length of the frames that are on time, even if every other one is late. */
+static uint64_t lower_quartile(const uint64_t *lengths, size_t count)
 {
-	return reached_by_one_in(lengths, count, 2);
+	return reached_by(lengths, count, count - count / 4);
 }
 
 static bool is_late(uint64_t length_ns, uint64_t pace_ns)
@@ -59,23 +61,53 @@ static size_t frames_before(const struct hitch_finder *finder)
 bool hitch_is_possible(const struct hitch_finder *finder, const struct judged_frame *frame)
 {
 	return finder->count >= MIN_PACE_FRAMES &&
-	       is_late(frame->length_ns, median(finder->recent, frames_before(finder)));
+	       is_late(frame->length_ns, lower_quartile(finder->recent, frames_before(finder)));
+}
+
+/* Adds to @usual those of @lengths that are no longer than @most_ns, and gives their median. */
+static uint64_t take_usual(uint64_t *usual, size_t *nr_usual, const uint64_t *lengths, size_t count,
+			   uint64_t most_ns)
+{
+	const size_t first = *nr_usual;
+
+	for (size_t i = 0; i < count; i++) {
+		if (lengths[i] <= most_ns)
+			usual[(*nr_usual)++] = lengths[i];
+	}
+	return reached_by(usual + first, *nr_usual - first, howmany(*nr_usual - first, 2));
 }
 
 /*
  * The slower side gives the pace. But a rate that does not divide the refresh rate, such as a film's,
- * mixes two lengths. So a length that a quarter of the frames reach belongs to the pace too.
+ * mixes two lengths, of which one is at most twice the other. So such a length belongs to the pace
+ * too, if a quarter of the frames reach it.
  */
 static uint64_t pace_around(const struct hitch_finder *finder, const struct frames_ahead *ahead)
 {
 	const size_t before = frames_before(finder);
-	uint64_t both[2 * PACE_FRAMES], pace_ns, common_ns;
+	const uint64_t base_ns = MAX(lower_quartile(finder->recent, before),
+				     lower_quartile(ahead->lengths, ahead->count));
+	const uint64_t most_ns = 2 * base_ns + base_ns / 2;
+	uint64_t usual[2 * PACE_FRAMES], before_ns, after_ns, common_ns;
+	size_t count = 0;
 
-	memcpy(both, finder->recent, before * sizeof(*both));
-	memcpy(both + before, ahead->lengths, ahead->count * sizeof(*both));
-	pace_ns = MAX(median(finder->recent, before), median(ahead->lengths, ahead->count));
-	common_ns = reached_by_one_in(both, before + ahead->count, 4);
-	return is_late(common_ns, pace_ns) ? common_ns : pace_ns;
+	before_ns = take_usual(usual, &count, finder->recent, before, most_ns);
+	after_ns = take_usual(usual, &count, ahead->lengths, ahead->count, most_ns);
+	common_ns = reached_by(usual, count, MAX((before + ahead->count) / 4, 2U));
+	return is_late(common_ns, MAX(before_ns, after_ns)) ? common_ns : MAX(before_ns, after_ns);
+}
+
+static bool is_in_slow_stretch(const struct hitch_finder *finder, uint64_t length_ns,
+			       const struct frames_ahead *ahead)
+{
+	size_t before = 0, after = 0;
+
+	while (before < frames_before(finder) &&
+	       !is_late(length_ns, finder->recent[(finder->count - 1 - before) % PACE_FRAMES]))
+		before++;
+	while (after < ahead->count && !is_late(length_ns, ahead->lengths[after]))
+		after++;
+	return before + 1 + after > MAX_HITCHES_IN_A_ROW;
 }
 
 static bool is_freeze(const struct hitch_finder *finder, uint64_t length_ns)
@@ -92,7 +124,8 @@ static void judge_slower_frame(const struct hitch_finder *finder, struct judged_
 	const bool is_long = frame->length_ns > SLOWEST_PACE_NS;
 
 	/* With nothing after it, a short frame may be the first of a slower pace. */
-	if (!is_late(frame->length_ns, pace_ns) || (!is_long && !ahead->count))
+	if (!is_late(frame->length_ns, pace_ns) || (!is_long && !ahead->count) ||
+	    is_in_slow_stretch(finder, frame->length_ns, ahead))
 		return;
 	if (is_long && (ahead->count < MIN_PACE_FRAMES || pace_ns > SLOWEST_PACE_NS ||
 			!is_freeze(finder, frame->length_ns))) {
@@ -115,6 +148,8 @@ void hitch_judge(struct hitch_finder *finder, struct judged_frame *frame,
 		*finder = (struct hitch_finder){ 0 };
 	} else if (frame->length_ns) {
 		finder->recent[finder->count++ % PACE_FRAMES] = frame->length_ns;
-		finder->run_ns += frame->length_ns;
+		finder->run_ns = frame->length_ns > SHORT_FREEZE_NS ?
+					 0 :
+					 finder->run_ns + frame->length_ns;
 	}
 }

@@ -18,6 +18,7 @@
  * What is remembered of the run of frames since the last pause or gap. It starts zeroed.
  *
  * @recent: a ring with the lengths of its last frames
+ * @run_ns: how long it has lasted since its last long freeze
  */
 struct hitch_finder {
 	uint64_t recent[PACE_FRAMES];

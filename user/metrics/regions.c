@@ -1,27 +1,52 @@
 // SPDX-License-Identifier: GPL-2.0
+#include <ctype.h>
+
 #include "base/alloc.h"
 #include "base/error.h"
 #include "base/text.h"
 #include "metrics/regions.h"
 
 #define MAX_NAMES 8
+#define MAX_NAME_LETTERS 3
+#define DIGITS "0123456789"
+
+/* Whether the number at @at is a part of a short name, as in q4 or fp16, and no count. */
+static bool is_in_name(const char *text, const char *at)
+{
+	size_t letters = 0;
+
+	while (at > text && isalpha((unsigned char)*--at))
+		letters++;
+	return letters && letters <= MAX_NAME_LETTERS;
+}
 
 struct mark_text region_phase(const char *text)
 {
 	struct mark_text phase = { "" };
 
-	for (size_t length = 0; *text && length < MARK_SIZE - 1; length++) {
-		const size_t digits = strspn(text, "0123456789");
+	for (const char *at = text; *at;) {
+		const size_t digits = strspn(at, DIGITS);
 
-		phase.text[length] = (char)(digits ? '#' : *text);
-		text += digits ?: 1;
+		if (digits && !is_in_name(text, at))
+			text_append(phase.text, sizeof(phase.text), "#");
+		else
+			text_append(phase.text, sizeof(phase.text), "%.*s",
+				    (int)(digits ?: strcspn(at, DIGITS)), at);
+		at += digits ?: strcspn(at, DIGITS);
 	}
 	return phase;
 }
 
 bool region_has_name(const char *text, const char *name)
 {
-	return !strcmp(text, name) || (strchr(name, '#') && !strcmp(region_phase(text).text, name));
+	for (; *name; name++) {
+		const size_t digits = *name == '#' ? strspn(text, DIGITS) : 0;
+
+		if (!digits && *text != *name)
+			return false;
+		text += digits ?: 1;
+	}
+	return !*text;
 }
 
 void regions_open(struct region_cursor *cursor, const struct capture *capture, const char *name)
@@ -51,6 +76,12 @@ int regions_next(struct region_cursor *cursor)
 			if (mark.time_ns > begin.time_ns)
 				return 1;
 			begin.kind = MARK_INSTANT;
+		} else if (mark.kind == MARK_END && cursor->unended &&
+			   strcmp(mark.text, cursor->name) != 0 &&
+			   region_has_name(mark.text, cursor->name)) {
+			return fail(
+				"the regions '%s' overlap, so they make no one span; name one of them, or give --by region alone",
+				cursor->name);
 		}
 	}
 	cursor->unended += begin.kind == MARK_BEGIN;

@@ -15,9 +15,9 @@ struct mark_text {
 	char text[MARK_SIZE];
 };
 
-/* A text with # for each number. So "token 1" and "token 2" are both of the phase "token #". */
+/* A text with # for each count. So "token 1" and "token 2" are both of the phase "token #". */
 struct mark_text region_phase(const char *text);
-/* Whether @name is that text, or its phase. */
+/* Whether @name is that text, where each # in it may stand for any number. */
 bool region_has_name(const char *text, const char *name);
 
 /*

@@ -69,7 +69,8 @@ int span_measure(const struct span *span, const struct capture *capture, uint64_
 	while ((found = span_next(&cursor)) > 0)
 		*length_ns += cursor.end_ns - cursor.start_ns;
 	*count = cursor.count;
-	regions_warn(&cursor.regions);
+	if (!found)
+		regions_warn(&cursor.regions);
 	span_close(&cursor);
 	return found || *count ? found : fail_no_region(capture, span->region);
 }

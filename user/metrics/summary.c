@@ -10,6 +10,8 @@
 
 /* Bounds the work that a damaged time stamp or a slip in --every can cause. */
 #define MAX_WINDOWS 100000000
+/* As a length of window, it stands for a whole occurrence of a region. */
+#define WHOLE_STRETCH UINT64_MAX
 
 /* Some logs state no interval, so the mean length of their samples stands in for it. */
 static uint64_t mean_sample_ns(struct capture *capture, size_t source)
@@ -156,6 +158,19 @@ struct figure_windows {
 	bool is_shown;
 };
 
+/* The spread of an amount is over the occurrences of its region, as the slowest token is asked for. */
+static uint64_t own_window_ns(const struct summary *summary, const struct figure *figure)
+{
+	if (summary->region && figure_is_amount(figure))
+		return WHOLE_STRETCH;
+	return is_of_counters(summary, figure) ? summary->window_ns : summary->asked_ns;
+}
+
+static uint64_t end_of_stretch(void *context __maybe_unused, uint64_t start_ns __maybe_unused)
+{
+	return UINT64_MAX;
+}
+
 static int take_window(void *context, const struct window *window)
 {
 	const struct figure_windows *windows = context;
@@ -165,11 +180,9 @@ static int take_window(void *context, const struct window *window)
 
 	for (size_t i = 0; i < all_figures(summary); i++) {
 		struct figure *figure = &summary->figures[i];
-		const uint64_t own_ns = is_of_counters(summary, figure) ? summary->window_ns :
-									  summary->asked_ns;
 
 		figure_take(figure, summary->evaluator, values, FOR_WINDOW);
-		if (own_ns == windows->length_ns)
+		if (own_window_ns(summary, figure) == windows->length_ns)
 			figure_add_window(figure, values, awake_ns);
 	}
 	if (!windows->is_shown || !summary->on_window)
@@ -197,7 +210,8 @@ int summary_run(struct summary *summary, const struct window_sink *other)
 					   shown_ns == summary->window_ns };
 	struct figure_windows levels = { summary, summary->asked_ns, !counters.is_shown };
 	const struct span span = summary_span(summary);
-	struct window_sink sinks[3];
+	struct figure_windows amounts = { summary, WHOLE_STRETCH, false };
+	struct window_sink sinks[4];
 	size_t nr_sinks = 0;
 	const struct value *values;
 
@@ -206,6 +220,9 @@ int summary_run(struct summary *summary, const struct window_sink *other)
 	sinks[nr_sinks++] = summary_sink(summary, counters.length_ns, take_window, &counters);
 	if (levels.length_ns != counters.length_ns)
 		sinks[nr_sinks++] = summary_sink(summary, levels.length_ns, take_window, &levels);
+	if (summary->region)
+		sinks[nr_sinks++] =
+			(struct window_sink){ { .next = end_of_stretch }, take_window, &amounts };
 	if (span_walk(summary->capture, &span, sinks, nr_sinks, &summary->whole))
 		return -1;
 

@@ -196,9 +196,11 @@ int report_write(struct report *report, const struct report_format *format)
 	return status;
 }
 
-int report_read_regions(struct report *report)
+int report_read_regions(struct report *report, bool by_phase)
 {
-	if (region_groups_read(&report->regions, report->summary.capture, &report->summary.whole))
+	if ((by_phase ? region_groups_read_phases : region_groups_read)(&report->regions,
+									report->summary.capture,
+									&report->summary.whole))
 		return -1;
 	if (report->regions.left_out && report->rows != ROWS_OF_REGIONS)
 		warning("a report has room for %d texts of regions, so %" PRIu64

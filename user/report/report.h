@@ -88,7 +88,7 @@ int report_check_format(const struct report_format *format, enum row_kind rows, 
 int report_write(struct report *report, const struct report_format *format);
 
 /* Fills in @report->regions. A format that shows regions calls it from its @end. */
-int report_read_regions(struct report *report);
+int report_read_regions(struct report *report, bool by_phase);
 /* A time from the capture's start, as seconds on the report's time base, with all its digits. */
 struct short_text report_time(struct report *report, uint64_t ns);
 /* The same as a number, which is too coarse for the nanoseconds of Unix time. */

@@ -18,6 +18,14 @@ int parse_row_kind(const char *text, enum row_kind *kind)
 	return 0;
 }
 
+/* A row that is too short for the samples gets its share of them. */
+static void share_if_null(struct figure *figure, const struct value *values)
+{
+	figure->is_shared = is_null(figure->value) && !is_null(values[figure->index]);
+	if (figure->is_shared)
+		figure->value = values[figure->index];
+}
+
 /* @found is what frames_next() last returned, so the reader has a frame if it is positive. */
 struct frame_rows {
 	struct summary *summary;
@@ -65,8 +73,14 @@ static int take_frame(void *context, const struct window *window)
 	const struct value *values = evaluator_run_with_evidence(summary->evaluator, window);
 	const struct rule *root = NULL;
 
-	for (size_t i = 0; i < summary->nr_figures; i++)
-		figure_take(&summary->figures[i], summary->evaluator, values, FOR_WINDOW);
+	for (size_t i = 0; i < summary->nr_figures; i++) {
+		struct figure *figure = &summary->figures[i];
+
+		figure_take(figure, summary->evaluator, values, FOR_WINDOW);
+		/* Frames follow one another, so no counts of other work can be among theirs. */
+		if (!figure->evidence.mostly_gap)
+			share_if_null(figure, values);
+	}
 	if (rows->found > 0 && read->sample.end_ns == summary->capture->start_ns + window->end_ns) {
 		frame = late_frame_of(read, summary->capture, window->start_ns);
 		root = root_of(&read->judged, &row.late);
@@ -141,10 +155,8 @@ static int take_occurrence(void *context, const struct occurrence *occurrence)
 		struct figure *figure = &summary->figures[i];
 
 		figure_take(figure, summary->evaluator, values, FOR_REGION);
-		figure->is_shared = is_typical && told_of(rows, phase)[i] &&
-				    is_null(figure->value) && !is_null(values[figure->index]);
-		if (figure->is_shared)
-			figure->value = values[figure->index];
+		if (is_typical && told_of(rows, phase)[i])
+			share_if_null(figure, values);
 	}
 	return rows->take(rows->context, &row);
 }

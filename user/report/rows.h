@@ -6,8 +6,7 @@
 #include "analysis/frame_cause.h"
 #include "metrics/summary.h"
 
-#define SHARED_NOTICE \
-	"some regions are shorter than the samples, and got their share of those of their phase"
+#define SHARED_NOTICE "some rows are shorter than the samples, and got their share of them by time"
 
 enum row_kind {
 	ROWS_OF_WINDOWS,

@@ -189,7 +189,7 @@ static int html_end(struct report *report)
 {
 	struct shown_frames frames;
 	const bool failed = shown_frames_read(&frames, &report->summary) ||
-			    report_read_regions(report) ||
+			    report_read_regions(report, true) ||
 			    add_plot_and_write(report, &frames, all_but_plot(report, &frames));
 
 	shown_frames_free(&frames);

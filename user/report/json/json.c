@@ -265,7 +265,7 @@ static int json_end(struct report *report)
 	const struct summary *summary = &report->summary;
 	const struct description *description = &summary->capture->description;
 
-	if (report_read_regions(report))
+	if (report_read_regions(report, false))
 		return -1;
 	if (report->series)
 		fputs("],\n ", report->out);

@@ -200,6 +200,9 @@ void print_nulls(const struct report *report)
 	for (size_t i = 0; i < summary->nr_figures; i++) {
 		const struct figure *figure = &summary->figures[i];
 
+		/* The table of runs says it where they were too short. */
+		if (report->runs && *report->runs->phases->figures[i + 1].why)
+			continue;
 		if (is_null(figure->value) && (!has_value || is_missed(report, figure)))
 			whys[i] = figure->value.why;
 		any |= whys[i] != NULL;

@@ -181,6 +181,18 @@ static const struct finding *main_cause(const struct diagnosis *diagnosis,
 	return NULL;
 }
 
+/* Two checks may compare one metric with different limits. */
+static bool is_repeated(const struct finding *finding, size_t index)
+{
+	const struct comparison *all = finding->evidence.comparisons;
+
+	for (size_t i = 0; i < index; i++) {
+		if (!strcmp(all[i].check->metric, all[index].check->metric))
+			return true;
+	}
+	return false;
+}
+
 static void print_brief_evidence(FILE *out, const struct finding *finding)
 {
 	char text[EVIDENCE_TEXT_SIZE];
@@ -189,6 +201,8 @@ static void print_brief_evidence(FILE *out, const struct finding *finding)
 	for (size_t i = 0; i < finding->evidence.count; i++) {
 		const struct comparison *comparison = &finding->evidence.comparisons[i];
 
+		if (is_repeated(finding, i))
+			continue;
 		text_append(text, sizeof(text), "%s%s %s", *text ? ", " : "",
 			    comparison->check->metric,
 			    quantity(comparison->value, check_unit(comparison->check)).text);
@@ -213,19 +227,18 @@ static void print_details(FILE *out, const struct diagnosis *diagnosis,
 	print_wrapped(out, INDENT, "advice    ", cause->rule->advice[0]);
 }
 
-/* Players feel hitches most, so those get their details at any rank. Janks would repeat them. */
-static bool deserves_details(const struct diagnosis *diagnosis, const struct finding *finding,
-			     int rank)
+/* Players feel hitches most, so those get their details at any rank. Janks after them would repeat those. */
+static bool deserves_details(const struct finding *finding, int rank, bool follows_hitches)
 {
-	if (!strcmp(finding->rule->code, JANK_RULE))
-		return rank <= DETAILED_FINDINGS && !diagnosis->hitches.count;
+	if (follows_hitches && !strcmp(finding->rule->code, JANK_RULE))
+		return false;
 	return rank <= DETAILED_FINDINGS ||
 	       text_in_list(HITCH_RULE "," PAUSE_RULE, finding->rule->code);
 }
 
 void print_diagnosis_briefly(FILE *out, const struct diagnosis *diagnosis, uint64_t span_ns)
 {
-	bool unconfirmed = false;
+	bool unconfirmed = false, follows_hitches = false;
 	int rank = 0;
 
 	print_verdict(out, diagnosis);
@@ -240,8 +253,9 @@ void print_diagnosis_briefly(FILE *out, const struct diagnosis *diagnosis, uint6
 		fprintf(out, "%d. %s (rule %s%s), %s of the time:%s\n", ++rank, finding->rule->id,
 			finding->rule->code, finding->evidence.unconfirmed ? ", unconfirmed" : "",
 			share_held(finding, span_ns).text, when);
-		if (deserves_details(diagnosis, finding, rank))
+		if (deserves_details(finding, rank, follows_hitches))
 			print_details(out, diagnosis, finding);
+		follows_hitches |= !strcmp(finding->rule->code, HITCH_RULE);
 	}
 	if (unconfirmed)
 		fputs(UNCONFIRMED_NOTE, out);

@@ -11,10 +11,12 @@
 #define TABLE_COLUMNS FEW_REGION_TEXTS
 #define LEAST_WIDTH 11
 #define SHOWN_MARKS 4
+#define BRIEF_TITLE_BYTES 32
 
 /* @values has one for each figure, and @counted_pct too, or else 100. */
 struct column {
 	const struct region_group *phase;
+	struct mark_text title;
 	int width;
 	struct value *values;
 	double *counted_pct;
@@ -52,13 +54,29 @@ static bool has_row(const struct phase_table *table, size_t index)
 	return false;
 }
 
+static struct mark_text title_of(const struct region_group *phase, bool is_full)
+{
+	struct mark_text title = { "" };
+	size_t length = strlen(phase->text);
+	const bool is_cut = !is_full && length > BRIEF_TITLE_BYTES;
+
+	if (is_cut)
+		length = BRIEF_TITLE_BYTES;
+	while (length && is_utf8_tail(phase->text[length]))
+		length--;
+	text_append(title.text, sizeof(title.text), "%.*s%s", (int)length, phase->text,
+		    is_cut ? "..." : "");
+	return title;
+}
+
 static void add_column(struct phase_table *table, const struct region_group *phase)
 {
 	const struct summary *summary = &table->report->summary;
 	const struct value *values = evaluator_run_for(summary->evaluator, &phase->sum, FOR_REGION);
+	const struct mark_text title = title_of(phase, table->report->full);
 	struct column *column = &table->columns[table->count++];
 
-	*column = (struct column){ phase, MAX(untrusted_width(phase->text), LEAST_WIDTH),
+	*column = (struct column){ phase, title, MAX(untrusted_width(title.text), LEAST_WIDTH),
 				   xcalloc(summary->nr_figures + 1, sizeof(*column->values)),
 				   xcalloc(summary->nr_figures + 1, sizeof(double)) };
 	for (size_t i = 0; i < summary->nr_figures; i++) {
@@ -120,8 +138,8 @@ static bool print_head(const struct phase_table *table)
 	fprintf(out, "\n%-*s", table->name_width, "region");
 	for (const struct column *column = table->columns; column < table->columns + table->count;
 	     column++) {
-		fprintf(out, "  %*s", column->width - untrusted_width(column->phase->text), "");
-		print_untrusted(out, 0, column->phase->text);
+		fprintf(out, "  %*s", column->width - untrusted_width(column->title.text), "");
+		print_untrusted(out, 0, column->title.text);
 		repeats |= column->phase->count > 1;
 		has_unmatched |= column->phase->unmatched > 0;
 	}

@@ -20,9 +20,8 @@ int untrusted_width(const char *text)
 	char *safe = text_for_terminal(text);
 	int width = 0;
 
-	/* The later bytes of a character of UTF-8 begin with the bits 10. */
 	for (const char *at = safe; *at; at++)
-		width += ((unsigned char)*at >> 6) != 2;
+		width += !is_utf8_tail(*at);
 	free(safe);
 	return width;
 }

@@ -17,17 +17,10 @@
 #define COLUMNS_A_TABLE 4
 #define NAMES_SIZE 16384
 
-static bool is_of_region(const struct run_phase *phase, const char *region)
-{
-	return region_has_name(phase->name.text, region) ||
-	       region_has_name(region, phase->name.text);
-}
-
 static enum phase_form form_of(const struct runs *runs, size_t index, const struct report *report)
 {
 	if (report->summary.region)
-		return is_of_region(&runs->phases[index], report->summary.region) ? PHASE_AS_TABLE :
-										    PHASE_HIDDEN;
+		return index + 1 == runs->nr_phases ? PHASE_AS_TABLE : PHASE_HIDDEN;
 	if (!index || report->full)
 		return PHASE_AS_TABLE;
 	return runs->count > 1 && index <= FEW_REGION_TEXTS ? PHASE_AS_COLUMN : PHASE_HIDDEN;
