@@ -209,8 +209,13 @@ test_one_block_has_no_noise() {
 	holds '.changed == []' '.metrics.cpu_bus_bw | .noise_pct == null and .exceeds_noise == null'
 	run soctap diff a b --budget 'change(cpu_bus_bw)<noise(cpu_bus_bw)'
 	exits 1
-	has out '^cannot be judged: the largest change is \+100.0 % in cpu_bus_bw, but the noise is unknown' \
-		'^noise unknown: .*8 samples'
+	has out '^cannot be judged: cpu_bus_bw rose .*B ran 0.050 times as long' '^noise unknown: .*8 samples'
+	log 1 1000000 >a
+	run soctap diff a b
+	has out '^worse: cpu_bus_bw rose from 320 MB/s to 640 MB/s \(its noise is unknown\)$'
+	log 1 1200000 >b
+	run soctap diff a b
+	has out '^cannot be judged: the largest change is \+20.0 % in cpu_bus_bw, but the noise is unknown'
 }
 
 test_budgets_see_b_and_the_change() {

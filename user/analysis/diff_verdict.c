@@ -8,6 +8,7 @@
 #define LARGE_FACTOR 1.5
 /* A change of over this many percent is not "no change", even if the noise is larger still. */
 #define MAX_QUIET_PCT 10
+#define PLAIN_PCT 25
 /* Hitches that take this much more or less of the time move the costs too. */
 #define MAX_QUIET_LATE_SHARE 0.02
 
@@ -30,9 +31,16 @@ struct short_text diff_quantity(const struct diff_row *row, double value)
 			      quantity(value, row->unit);
 }
 
+/* A log of one total has no noise to go by, but a change of this size is hardly chance. */
+static bool is_plain_without_noise(const struct diff_row *row)
+{
+	return is_null(row->exceeds) && evidence_is_enough(&row->evidence) &&
+	       fabs(row->change.number) > PLAIN_PCT;
+}
+
 static bool has_changed(const struct diff_row *row)
 {
-	return row->exceeds.number == 1;
+	return row->exceeds.number == 1 || is_plain_without_noise(row);
 }
 
 static bool has_risen(const struct diff_row *row)
@@ -83,6 +91,8 @@ static void tell_change(struct diff *diff, const char *before, const struct diff
 	if (row->is_time && factor >= LARGE_FACTOR)
 		text_append(diff->reason, sizeof(diff->reason), ", which is %s times as %s",
 			    quantity(factor, "ratio").text, has_risen(row) ? "slow" : "fast");
+	if (is_null(row->exceeds))
+		text_append(diff->reason, sizeof(diff->reason), " (its noise is unknown)");
 }
 
 /* Returns false if no metric of @rank changed. */
@@ -124,7 +134,7 @@ static struct row_counts count_rows(const struct diff *diff, enum rank last)
 		if (row->direction.rank > last)
 			continue;
 		counts.compared += !is_null(row->values[SIDE_A]) && !is_null(row->values[SIDE_B]);
-		counts.judged += !is_null(row->exceeds);
+		counts.judged += !is_null(row->exceeds) || is_plain_without_noise(row);
 		counts.changed += has_changed(row);
 	}
 	return counts;
@@ -208,7 +218,8 @@ static bool tell_unlike_lengths(struct diff *diff)
 
 		if (!row->effect || !row->direction.follows_pace ||
 		    (has_risen(row) ? total : -total) >
-			    row->values[SIDE_A].number * row->noise.number / 100)
+			    row->values[SIDE_A].number *
+				    (is_null(row->noise) ? PLAIN_PCT : row->noise.number) / 100)
 			continue;
 		tell_change(diff, "", row);
 		text_append(
