@@ -104,7 +104,8 @@ test_the_rests_between_flings_are_pauses() {
 	for rest in 300 450 250 700 320 500; do frames 70 16667; frames 1 ${rest}000 1; done >script
 	frames 70 16667 >>script
 	scene <script
-	holds 'metric("hitches") == 0 and (.pauses | length) == 6'
+	holds 'metric("hitches") == 0 and (.pauses | length) == 6' \
+		'.findings[] | select(.id == "janks") | .evidence | test("6 could as well be a still screen")'
 }
 
 test_a_freeze_in_a_long_run_is_a_hitch() {

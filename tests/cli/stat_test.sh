@@ -62,6 +62,7 @@ test_repeats_give_each_phases_spread_and_each_runs_values() {
 		repeat brief
 		repeat full --full
 		repeat kept --region on --budget 'gpu_read_bw>1.9GB/s and gpu_read_bytes<450MB'
+		repeat one.csv -m gpu_read_bytes --region on
 		repeat broken --budget 'gpu_read_bw>1.9GB/s'
 		try feed soctap stat -d 1s --by region --format jsonl
 		try frames soctap stat -d 1s --every frame
@@ -81,6 +82,7 @@ test_repeats_give_each_phases_spread_and_each_runs_values() {
 	lacks brief cpu_writeback_bw
 	[[ $(wc -l <brief) -le 60 ]]
 	has full '^region =off, of which a run has 2$' '^cpu_writeback_bw'
+	[[ $(cut -d, -f3 one.csv | sort -u | paste -sd,) == 'on,region,stat run' ]]
 	ended kept 0
 	has kept '^region on, of which' '^gpu_read_bw +2.00 GB/s'
 	ended broken 3

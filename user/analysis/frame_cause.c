@@ -19,6 +19,7 @@ struct late_frame late_frame_of(const struct read_frame *read, const struct capt
 		.frame_ns = read->judged.length_ns,
 		.late_ns = read->judged.late_ns,
 		.big = read->judged.pace == PACE_BIG_JANK,
+		.is_pause = read->judged.lateness == LATE_PAUSE,
 		.is_still = read->judged.is_still,
 	};
 }

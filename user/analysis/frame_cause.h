@@ -27,7 +27,7 @@ struct late_frame {
 	uint64_t frame_ns;
 	uint64_t late_ns;
 	bool big;
-	bool is_still;
+	bool is_pause, is_still;
 	bool gpu_idle;
 	double gpu_util;
 	size_t nr_rules;

@@ -19,7 +19,7 @@
 struct frame_group {
 	const struct rule *symptom;
 	struct finding finding;
-	uint64_t big, late_ns;
+	uint64_t big, pauses, late_ns;
 	const struct late_frame *longest;
 };
 
@@ -125,6 +125,7 @@ static bool add_to_group(struct frame_group *group, const struct late_frame *fra
 	finding_add_stretch(&group->finding, (struct stretch){ frame->start_ns, frame->end_ns });
 	group->finding.cost_s = frame->cause ? seconds(group->finding.held_ns) : 0;
 	group->big += frame->big;
+	group->pauses += frame->is_pause && frame->cause && frame->gpu_idle;
 	group->late_ns += frame->late_ns;
 	if (group->longest && group->longest->frame_ns >= frame->frame_ns)
 		return false;
@@ -243,6 +244,9 @@ static void add_findings(struct diagnosis *diagnosis, struct frame_kind *kind)
 				    i ? "," : ";", group->finding.occurrences,
 				    group->longest->cause);
 	}
+	if (kind->all.pauses)
+		text_append(all->note, sizeof(all->note),
+			    "; %" PRIu64 " could as well be a still screen", kind->all.pauses);
 	diagnosis_add_finding(diagnosis, all);
 	for (size_t i = 0; i < kind->nr_groups; i++)
 		add_cause(diagnosis, kind, &kind->groups[i]);
