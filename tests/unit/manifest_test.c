@@ -396,6 +396,110 @@ static void nesting_is_bounded(void **state __maybe_unused)
 }
 
 /* The quartiles are 27.5 and 62.5, as Python's statistics.quantiles(method="inclusive") says. */
+/* The compiler works out each expected value. */
+static void expressions_follow_c(void **state __maybe_unused)
+{
+	enum {
+		N = 100,
+		HALF = N / 2,
+		FLAG = 1
+	};
+#define SAME_IN_C(expression) { #expression, (expression) }
+	static const struct {
+		const char *text;
+		int value;
+	} rows[] = {
+		SAME_IN_C(2 + 3 * 4 - 1),
+		SAME_IN_C(N - 10 - 1),
+		SAME_IN_C(N / 7 * 7),
+		SAME_IN_C(-N / 7),
+		SAME_IN_C(-N % 7),
+		SAME_IN_C((N + 63) / 64),
+		SAME_IN_C(0x10L + 010 + FLAG),
+		SAME_IN_C(HALF * 3),
+		{ "1 << 2 + 1", 8 },
+		{ "N >> 2", 25 },
+		{ "ceil_div(N, 7)", 15 },
+		{ "ceil_div(-N, 7)", -14 },
+		{ "round_up(N, local[0])", 112 },
+		{ " round_up (96, 16) ", 96 },
+		{ "min(N, 3) * max(local[1], local[2])", 6 },
+	};
+
+	for (size_t i = 0; i < ARRAY_SIZE(rows); i++) {
+		assert_int_equal(
+			read_between(
+				"'options': '-DN=1 -DN=100 -DNN=5 -DHALF=(N/2) -DFLAG', 'global': [16, 2], 'local': [16, 2], 'args': [{'type': 'int', 'value': '",
+				rows[i].text, "'}]"),
+			0);
+		assert_memory_equal(manifest.arguments[0].value, &rows[i].value, sizeof(int));
+	}
+}
+
+static void a_variants_sizes_follow_its_options_and_local_size(void **state __maybe_unused)
+{
+	struct manifest variant;
+
+	assert_int_equal(
+		read_members(
+			"'options': '-DT=4', 'global': ['round_up(10, local[0])'], 'local': ['T'], 'offset': ['T'], 'args': [{'buffer': 'int', 'count': 'T * T'}, {'local': '4 * local[0]'}, {'image': '1d', 'size': ['T'], 'format': 'half'}]"),
+		0);
+	assert_int_equal(manifest_vary(&variant, &manifest, "-DT=8", NULL), 0);
+	assert_int_equal(variant.global[0], 16);
+	assert_int_equal(variant.offset[0], 8);
+	assert_int_equal(variant.arguments[0].bytes, 256);
+	assert_int_equal(variant.arguments[2].image.size[0], 8);
+	manifest_free(&variant);
+	assert_int_equal(manifest_vary(&variant, &manifest, NULL, (uint64_t[]){ 7, 1, 1 }), 0);
+	assert_int_equal(variant.global[0], 14);
+	assert_int_equal(variant.arguments[1].bytes, 28);
+	manifest_free(&variant);
+	assert_int_equal(manifest.global[0], 12);
+}
+
+static int read_size(const char *text)
+{
+	return read_between(
+		"'options': '-DSELF=SELF -DGONE=1 -UGONE -DREAL=1.5 -DF(x)=x -DA=B+B+B+B+B+B+B+B -DB=C+C+C+C+C+C+C+C -DC=D+D+D+D+D+D+D+D -DD=E+E+E+E+E+E+E+E -DE=1+1+1+1+1+1+1+1', 'global': ['",
+		text, "']");
+}
+
+static void a_wrong_expression_says_why(void **state __maybe_unused)
+{
+	static const struct refusal refusals[] = {
+		{ "GONE", "the options have no -DGONE" },
+		{ "F", "the options have no -DF" },
+		{ "F(1, 2)", "there is no function F" },
+		{ "REAL", "in REAL: an operator is missing before '.5'" },
+		{ "2 - 2", "not \"2 - 2\", which is 0" },
+		{ "1 % 0", "divides by 0" },
+		{ "(1", ") is missing at the end" },
+		{ "1 +", "a number or a name is missing" },
+		{ "local[0]", "the local size is not known" },
+		{ "1 << 63", "0 to 62 bits" },
+		{ "4 << 62", "does not fit in 64 bits" },
+		{ "(-0x7fffffffffffffff - 1) / -1", "does not fit in 64 bits" },
+		{ "SELF", "nested deeper than the limit of 16" },
+		{ "(((((((((((((((((1)))))))))))))))))", "nested deeper than the limit of 16" },
+		{ "A + A", "more than the limit of 65536 terms" },
+	};
+	char text[258];
+
+	for (size_t i = 0; i < ARRAY_SIZE(refusals); i++) {
+		assert_int_equal(read_size(refusals[i].text), -1);
+		if (!strstr(error_text(), "global[0]: ") ||
+		    !strstr(error_text(), refusals[i].message))
+			fail_msg("%s: %s", refusals[i].text, error_text());
+	}
+	assert_int_equal(read_size("((((((((((((((((1))))))))))))))))"), 0);
+	assert_int_equal(read_size("A"), 0);
+	snprintf(text, sizeof(text), "%256s", "1+1");
+	assert_int_equal(read_size(text), 0);
+	snprintf(text, sizeof(text), "%257s", "1+1");
+	assert_int_equal(read_size(text), -1);
+	assert_non_null(strstr(error_text(), "longer than the limit of 256"));
+}
+
 static void times_are_summarised_by_quartiles(void **state __maybe_unused)
 {
 	uint64_t ns[] = { 900, 10, 40, 70, 20, 60, 30, 50 };
@@ -422,6 +526,9 @@ int main(void)
 		cmocka_unit_test(a_wrong_manifest_names_the_field),
 		cmocka_unit_test(a_wrong_argument_names_the_field),
 		cmocka_unit_test(nesting_is_bounded),
+		cmocka_unit_test(expressions_follow_c),
+		cmocka_unit_test(a_variants_sizes_follow_its_options_and_local_size),
+		cmocka_unit_test(a_wrong_expression_says_why),
 		cmocka_unit_test(times_are_summarised_by_quartiles),
 	};
 

@@ -158,10 +158,9 @@ static int run(int argc, char **argv)
 		return -1;
 	if (arguments.init)
 		return write_manifest(arguments.init, arguments.kernel, arguments.options, stdout);
-	if (read_settings(&settings, &arguments) || manifest_read(&manifest, arguments.manifest))
+	if (read_settings(&settings, &arguments) ||
+	    manifest_read_with(&manifest, arguments.manifest, arguments.options))
 		return -1;
-	if (arguments.options && manifest_add_options(&manifest, arguments.options, "."))
-		return fail_within("--options: ");
 	if (arguments.dump && !strcmp(arguments.dump, "ir"))
 		return dump_ir(&manifest, &settings, stdout);
 	if (arguments.dump)

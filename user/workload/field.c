@@ -26,12 +26,14 @@ static json_t *unless_null(json_t *json)
 
 struct field field_member(const struct field *object, const char *key)
 {
-	return (struct field){ unless_null(json_object_get(object->json, key)), object, key, 0 };
+	return (struct field){ unless_null(json_object_get(object->json, key)), object, key, 0,
+			       object->scope };
 }
 
 struct field field_item(const struct field *list, size_t index)
 {
-	return (struct field){ unless_null(json_array_get(list->json, index)), list, NULL, index };
+	return (struct field){ unless_null(json_array_get(list->json, index)), list, NULL, index,
+			       list->scope };
 }
 
 void field_prefix_error(const struct field *field)
@@ -171,14 +173,46 @@ static bool read_whole(const json_t *json, bool *negative, uint64_t *magnitude)
 	return true;
 }
 
+/* Like read_whole(), but it takes an expression too. @remark gets what an error should add. */
+static bool evaluate_whole(const struct field *field, bool *negative, uint64_t *magnitude,
+			   char remark[TEXT_SIZE])
+{
+	int64_t value;
+
+	*remark = '\0';
+	if (read_whole(field->json, negative, magnitude))
+		return true;
+	if (!field->scope || !json_is_string(field->json))
+		return false;
+	if (expression_evaluate(field->scope, json_string_value(field->json), &value)) {
+		text_append(remark, TEXT_SIZE, ": %s", error_text());
+		return false;
+	}
+	text_append(remark, TEXT_SIZE, ", which is %" PRId64, value);
+	*negative = value < 0;
+	*magnitude = *negative ? -(uint64_t)value : (uint64_t)value;
+	return true;
+}
+
+static int fail_with_remark(const char *remark)
+{
+	char *text = xstrdup(error_text());
+
+	error_set("%s%s", text, remark);
+	free(text);
+	return -1;
+}
+
 int field_count(const struct field *field, uint64_t min, uint64_t max, uint64_t *count)
 {
+	char remark[TEXT_SIZE];
 	bool negative;
 
-	if (read_whole(field->json, &negative, count) && !negative && *count >= min &&
+	if (evaluate_whole(field, &negative, count, remark) && !negative && *count >= min &&
 	    *count <= max)
 		return 0;
-	return field_expected(field, "a whole number from %" PRIu64 " to %" PRIu64, min, max);
+	field_mismatch(field, "a whole number from %" PRIu64 " to %" PRIu64, min, max);
+	return fail_with_remark(remark);
 }
 
 static int read_integer(const struct field *field, enum scalar_type type, uint64_t *integer)
@@ -186,17 +220,19 @@ static int read_integer(const struct field *field, enum scalar_type type, uint64
 	bool is_signed = scalar_is_signed(type), negative;
 	uint64_t above = UINT64_MAX >> (64 - 8 * scalar_bytes(type) + is_signed);
 	uint64_t below = is_signed ? above + 1 : 0, magnitude;
+	char remark[TEXT_SIZE];
 
-	if (!read_whole(field->json, &negative, &magnitude) ||
-	    magnitude > (negative ? below : above))
-		return field_expected(field,
-				      "a whole number from %s%" PRIu64 " to %" PRIu64 " (%s)%s",
-				      is_signed ? "-" : "", below, above, scalar_name(type),
-				      fabs(json_real_value(field->json)) > LARGEST_EXACT_REAL ?
-					      " in plain digits" :
-					      "");
-	*integer = negative ? -magnitude : magnitude;
-	return 0;
+	if (evaluate_whole(field, &negative, &magnitude, remark) &&
+	    magnitude <= (negative ? below : above)) {
+		*integer = negative ? -magnitude : magnitude;
+		return 0;
+	}
+	field_mismatch(field, "a whole number from %s%" PRIu64 " to %" PRIu64 " (%s)%s",
+		       is_signed ? "-" : "", below, above, scalar_name(type),
+		       fabs(json_real_value(field->json)) > LARGEST_EXACT_REAL ?
+			       " in plain digits" :
+			       "");
+	return fail_with_remark(remark);
 }
 
 static int read_real(const struct field *field, enum scalar_type type, double *real)

@@ -11,12 +11,14 @@
 #include <jansson.h>
 
 #include "workload/contents.h"
+#include "workload/expression.h"
 
 struct field {
 	json_t *json; /* NULL if it is absent, or null */
 	const struct field *parent; /* NULL for the file's own object */
 	const char *key; /* NULL for an item of a list */
 	size_t index;
+	struct expression_scope *scope; /* with one, a whole number may be an expression */
 };
 
 /* These never fail: a missing member or item gives a field whose @json is NULL. */

@@ -9,9 +9,10 @@
 
 #include <jansson.h>
 
-#include "workload/contents.h"
+#include "workload/field.h"
 
 #define DIMENSIONS 3
+#define MAX_ARGUMENTS 1024
 #define MAX_SOURCE_BYTES (16 << 20)
 
 enum argument_kind {
@@ -66,6 +67,7 @@ struct argument {
 
 struct manifest {
 	char *path;
+	json_t *json; /* kept, so that a variant can evaluate the expressions again */
 	char *source; /* absolute */
 	const char *text; /* the text of a built-in source, for which @source is only a name */
 	char *kernel;
@@ -85,9 +87,21 @@ struct manifest {
 
 /* An error names the file and the field. Call manifest_free() whether or not it succeeds. */
 int manifest_read(struct manifest *manifest, const char *path);
+/* The same, with the build options of --options after its own, unless they are NULL. */
+int manifest_read_with(struct manifest *manifest, const char *path, const char *options);
+/*
+ * Makes a variant of @original that has more build @options, and the three @local sizes. Either may
+ * be NULL. The manifest's expressions follow both. Call manifest_free() even after a failure.
+ */
+int manifest_vary(struct manifest *variant, const struct manifest *original, const char *options,
+		  const uint64_t *local);
 /* Makes a manifest for the built-in source @text, which it does not copy. @json has no "source". */
 int manifest_built_in(struct manifest *manifest, json_t *json, const char *name, const char *text);
 void manifest_free(struct manifest *manifest);
+/* Reads a @list of a work-group's sizes into the three of @local. */
+int manifest_read_local(const struct field *list, unsigned int dimensions, uint64_t *local);
+/* Returns the current error without the manifest's name in front, for a row of a table. */
+const char *manifest_error(const struct manifest *manifest);
 
 /* Checks and appends the build options in @text. Folders are relative to @folder. */
 int manifest_add_options(struct manifest *manifest, const char *text, const char *folder);
