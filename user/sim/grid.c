@@ -87,7 +87,35 @@ int grid_plan(struct grid *grid, const struct kernel *kernel, const struct profi
 		limit_to(grid, gpu->local_bytes / (kernel->local_bytes + gpu->local_reserved_bytes),
 			 "local memory");
 	limit_to(grid, howmany(grid->group_count, gpu->cores), "grid");
-	/* One group always fits, because a real compiler would limit its registers to make it. */
+	/* A group that does not fit is timed as if it did. grid_check_start() tells of it. */
 	grid->resident = MAX(grid->resident, 1U);
+	return 0;
+}
+
+unsigned int most_registers_in_group(const struct grid *grid, const struct profile *gpu)
+{
+	unsigned int lanes = howmany(grid->group_warps, gpu->schedulers) * gpu->warp_width;
+
+	return gpu->register_file / gpu->schedulers / lanes / gpu->register_step *
+	       gpu->register_step;
+}
+
+int grid_check_start(const struct grid *grid, const struct kernel *kernel,
+		     const struct profile *gpu, bool registers_given)
+{
+	unsigned int allowed = most_registers_in_group(grid, gpu);
+
+	/* A compiler that knows the group's size keeps to the registers that it allows. */
+	if (kernel->registers > allowed && (registers_given || !*kernel->required_size))
+		return fail("groups of %u allow %u registers on %s, and the kernel needs %s%u",
+			    grid->group_items, allowed, gpu->name, registers_given ? "" : "about ",
+			    kernel->registers);
+	if (gpu->max_group_depth && grid->local[2] > gpu->max_group_depth)
+		return fail("a work-group on %s is at most %u deep", gpu->name,
+			    gpu->max_group_depth);
+	if (gpu->local_bytes && kernel->local_bytes &&
+	    kernel->local_bytes + gpu->local_reserved_bytes > gpu->local_bytes)
+		return fail("a group needs %" PRIu64 " bytes of local memory, and a core has %u",
+			    kernel->local_bytes + gpu->local_reserved_bytes, gpu->local_bytes);
 	return 0;
 }

@@ -24,6 +24,14 @@ struct grid {
  * else one that a driver might choose. Fails if the GPU could not launch the kernel.
  */
 int grid_plan(struct grid *grid, const struct kernel *kernel, const struct profile *gpu);
+/*
+ * grid_plan() lets some launches pass that a driver would refuse, since their time still tells
+ * something. This fails for those. With @registers_given, the kernel's registers are no estimate.
+ */
+int grid_check_start(const struct grid *grid, const struct kernel *kernel,
+		     const struct profile *gpu, bool registers_given);
+/* Returns the most registers that a work-item can have if one of @grid's groups is to fit a core. */
+unsigned int most_registers_in_group(const struct grid *grid, const struct profile *gpu);
 /* Returns how far @registers can rise before a core holds fewer warps. */
 unsigned int most_registers_at_same_occupancy(unsigned int registers, const struct profile *gpu);
 

@@ -19,6 +19,7 @@
 
 #include <jansson.h>
 
+#include "sim/trace/census.h"
 #include "workload/manifest.h"
 #include "workload/profile.h"
 
@@ -32,9 +33,18 @@ struct sim_settings {
 
 /*
  * Returns the object that --format json prints, or NULL after a failure. With prefer_required_size,
- * it may clear @manifest's has_local.
+ * it may replace @manifest with a variant of that size.
  */
 json_t *simulate(struct manifest *manifest, const struct sim_settings *settings);
+/* The same, for the launch that a sweep begins with. It also fills in the zeroed @census. */
+json_t *simulate_original(struct manifest *manifest, const struct sim_settings *settings,
+			  struct census *census);
+/*
+ * The same, for a variant that is to be ranked. It fails if the launch could not start, and adds
+ * the doubts about it to the answer.
+ */
+json_t *simulate_variant(struct manifest *manifest, const struct sim_settings *settings,
+			 const struct census *original);
 /* These stop early, and print what --dump asks for. */
 int dump_ir(struct manifest *manifest, const struct sim_settings *settings, FILE *out);
 int dump_trace(struct manifest *manifest, const struct sim_settings *settings, FILE *out);

@@ -4,11 +4,10 @@
 #define SIM_SWEEP_H
 
 #include "sim/simulate.h"
+#include "sim/sweep_axes.h"
 
-#define MAX_SWEEPS 8
-
-/* Each of @sweeps is the text of a --sweep. Returns {"sweep": [...]}, or NULL after a failure. */
-json_t *sweep(struct manifest *manifest, const struct sim_settings *settings, char *const *sweeps,
-	      size_t count);
+/* Each of @sweeps is the text of a --sweep. Returns a ranking, or NULL after a failure. */
+json_t *sweep(const struct manifest *manifest, const struct sim_settings *settings,
+	      char *const *sweeps, size_t count);
 
 #endif

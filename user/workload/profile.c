@@ -169,19 +169,26 @@ static int read_object(struct profile_reader *reader, json_t *json)
 {
 	struct field root = { .json = json }, format = field_member(&root, "format");
 	struct field base = field_member(&root, "base"), values = field_member(&root, "values");
+	struct field depth = field_member(&root, "max_group_depth");
 	struct profile *to = reader->profile;
-	uint64_t version;
+	uint64_t version, items;
 
 	if (field_count(&format, PROFILE_FORMAT, PROFILE_FORMAT, &version))
 		return field_expected(&format, "%d, the profile format of this soctap",
 				      PROFILE_FORMAT);
-	if (field_object(&root, "format,base,gpu,checked_against,counters,values") ||
+	if (field_object(&root,
+			 "format,base,gpu,checked_against,counters,max_group_depth,values") ||
 	    (base.json && read_base(reader, &base)) ||
 	    read_text(&root, "name", to->name, sizeof(to->name)) ||
 	    read_text(&root, "gpu", to->gpu, sizeof(to->gpu)) ||
 	    read_text(&root, "counters", to->counters, sizeof(to->counters)) ||
 	    read_text(&root, "checked_against", to->checked_against, sizeof(to->checked_against)))
 		return -1;
+	if (depth.json) {
+		if (field_count(&depth, 0, UINT16_MAX, &items))
+			return -1;
+		to->max_group_depth = (unsigned int)items;
+	}
 	if (!json_is_object(values.json))
 		return field_expected(&values, "an object");
 	for (void *at = json_object_iter(values.json); at;

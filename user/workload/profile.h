@@ -116,6 +116,8 @@ struct profile {
 	char checked_against[512];
 	/* Its set of Arm's counters: "bifrost", "valhall", "valhall-csf", or "" for no Mali. */
 	char counters[16];
+	/* The most work-items in a group's third dimension, or 0 if that has no limit of its own. */
+	unsigned int max_group_depth;
 	uint8_t origins[PROFILE_VALUES];
 	/* It was asked for by the name of a GPU that it lists, instead of by its own. */
 	bool is_covering;

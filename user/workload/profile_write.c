@@ -80,6 +80,8 @@ char *profile_text(const struct profile *profile, const json_t *comments)
 	put_member(out, ",\n  ", "gpu", text_to_json(profile->gpu));
 	put_member(out, ",\n  ", "counters", text_to_json(profile->counters));
 	put_member(out, ",\n  ", "checked_against", text_to_json(profile->checked_against));
+	if (profile->max_group_depth)
+		put_member(out, ",\n  ", "max_group_depth", json_integer(profile->max_group_depth));
 	fputs(",\n  \"values\": {", out);
 	put_values(out, profile, comments);
 	fputs("\n  }\n}\n", out);

@@ -2,6 +2,7 @@
 /* The warnings that go with an answer: what was invented, extrapolated or left out. */
 #include <stdarg.h>
 
+#include "base/error.h"
 #include "base/text.h"
 #include "sim/answer/answer.h"
 
@@ -118,6 +119,8 @@ json_t *make_notes(const struct prediction *result, bool registers_given)
 		spilled = MAX(spilled, kernel->blocks[i].spilled);
 	if (spilled)
 		note(notes, "Registers are spilled to memory: about %u.", spilled);
+	if (grid_check_start(&result->grid, kernel, result->machine->gpu, registers_given))
+		note(notes, "A driver would refuse this launch: %s.", error_text());
 	if (!registers_given)
 		note_registers(notes, result);
 	if (!kernel->manifest->has_local && !*kernel->required_size)

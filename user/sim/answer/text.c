@@ -6,6 +6,7 @@
 #include "base/text.h"
 #include "base/units.h"
 #include "sim/answer/text.h"
+#include "workload/ranking.h"
 
 #define LABEL "%-12s"
 #define MAX_PLAIN_US 1e12
@@ -177,23 +178,41 @@ void print_answer(json_t *answer, FILE *out)
 	print_trust(answer, out);
 }
 
+static void print_variant(json_t *row, json_t *best, FILE *out)
+{
+	char ratio[32] = "";
+
+	if (json_object_get(row, "error")) {
+		fprintf(out, "%10s %8s %10s  %-15s %s: %s\n", "refused", "", "", "",
+			text(row, "variant"), text(row, "error"));
+		return;
+	}
+	if (ranking_can_win(row))
+		text_append(ratio, sizeof(ratio), "%.2fx",
+			    number(row, "time_us") / number(best, "time_us"));
+	fprintf(out, "%10s %8s %8.0f %%  %-15s %s", time_text(row, "time_us").text,
+		*ratio ? ratio : "-", number(json_object_get(row, "occupancy"), "pct"),
+		text(row, "bottleneck"), text(row, "variant"));
+	if (*text(row, "other_work"))
+		fprintf(out, ": other work: %s", text(row, "other_work"));
+	else if (*text(row, "may_not_start"))
+		fprintf(out, ": may not start: %s", text(row, "may_not_start"));
+	fputc('\n', out);
+}
+
 void print_sweep(json_t *sweep, FILE *out)
 {
 	json_t *rows = json_object_get(sweep, "sweep"), *best = json_array_get(rows, 0), *row;
+	json_t *original = json_object_get(sweep, "original");
 	size_t i;
 
+	if (!ranking_can_win(best))
+		fputs("No variant can be recommended.\n", out);
 	fprintf(out, "%10s %8s %10s  %-15s %s\n", "simulated", "to best", "occupancy", "bottleneck",
 		"variant");
-	json_array_foreach(rows, i, row) {
-		if (json_object_get(row, "error"))
-			fprintf(out, "%10s %8s %10s  %-15s %s: %s\n", "refused", "", "", "",
-				text(row, "variant"), text(row, "error"));
-		else
-			fprintf(out, "%10s %7.2fx %8.0f %%  %-15s %s\n",
-				time_text(row, "time_us").text,
-				number(row, "time_us") / number(best, "time_us"),
-				number(json_object_get(row, "occupancy"), "pct"),
-				text(row, "bottleneck"), text(row, "variant"));
-	}
+	json_array_foreach(rows, i, row)
+		print_variant(row, best, out);
+	if (!json_object_get(original, "error"))
+		fprintf(out, "\nThe original takes %s.\n", time_text(original, "time_us").text);
 	print_trust(best, out);
 }

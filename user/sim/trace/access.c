@@ -36,6 +36,22 @@ struct access *record_access(struct tracer *tracer, struct warp *warp, const uin
 	return access;
 }
 
+void note_use(struct tracer *tracer, const struct warp *warp, const struct value *value,
+	      uint64_t address, unsigned int bytes)
+{
+	const struct kernel *kernel = tracer->kernel;
+	struct region_use *use = &tracer->trace->uses[region_at(kernel, address) - kernel->regions];
+	const struct byte_range range = { region_offset(address), region_offset(address) + bytes };
+
+	if (value->op != OP_STORE && value->op != OP_IMAGE_WRITE) {
+		widen_range(&use->read, range);
+		return;
+	}
+	widen_range(&use->written, range);
+	use->stored += warp->weight * bytes;
+	use->is_extrapolated |= warp->weight > 1;
+}
+
 /* The lanes' private memory is interleaved word by word, so that the same index coalesces. */
 static void record_private(struct tracer *tracer, struct warp *warp, const uint64_t *lanes,
 			   uint32_t mask, unsigned int bytes)
@@ -214,6 +230,8 @@ int run_access(struct tracer *tracer, struct warp *warp, uint32_t id)
 		}
 		lanes[lane] = address;
 		addresses[count++] = address;
+		if (tracer->trace->uses)
+			note_use(tracer, warp, value, address, bytes);
 		if (value->evaluated)
 			move_data(tracer, warp, id, lane, address);
 	}

@@ -128,13 +128,19 @@ static uint64_t strip_number(const int64_t *texel, unsigned int bytes)
 	       ((uint64_t)texel[2] << 48);
 }
 
+/* Texels are numbered row by row, as in the manifest. */
+static uint64_t texel_number(const struct image *image, const int64_t *texel)
+{
+	return texel[0] + image->size[0] * (texel[1] + image->size[1] * texel[2]);
+}
+
 static uint64_t read_channel(const struct argument *argument, const int64_t *texel,
 			     const struct value *part)
 {
 	const struct image *image = &argument->image;
 	enum scalar_type type = argument->contents.type;
 	unsigned int bits = 8 * scalar_bytes(type), is_signed = scalar_is_signed(type);
-	uint64_t index = texel[0] + image->size[0] * (texel[1] + image->size[1] * texel[2]), number;
+	uint64_t index = texel_number(image, texel), number;
 
 	if (part->imm >= image->channels)
 		return part->real ? real_to_bits(real_type(part->bits), part->imm == ALPHA) :
@@ -177,7 +183,8 @@ void run_image_access(struct tracer *tracer, struct warp *warp, uint32_t id, uin
 	struct access *access;
 	bool filters = false;
 
-	for_each_lane(lane, warp->unrecorded && !value->evaluated ? 0 : mask) {
+	for_each_lane(lane,
+		      warp->unrecorded && !value->evaluated && !tracer->trace->uses ? 0 : mask) {
 		uint64_t base = lanes_of(tracer, warp, value->args[IMAGE_ITSELF])[lane];
 		unsigned int sampler = lanes_of(tracer, warp, value->args[IMAGE_SAMPLER])[lane];
 		const struct mem_region *region = region_at(tracer->kernel, base);
@@ -197,6 +204,10 @@ void run_image_access(struct tracer *tracer, struct warp *warp, uint32_t id, uin
 			if (!wrap_texel(&argument->image, sampler, texel))
 				continue;
 			addresses[count++] = base + tiled_offset(&argument->image, texel, bytes);
+			if (tracer->trace->uses)
+				note_use(tracer, warp, value,
+					 base + texel_number(&argument->image, texel) * bytes,
+					 bytes);
 			strips[lane] = strips[lane] ?: strip_number(texel, bytes);
 			for_each_id(part, tracer->slots.parts[id])
 				lanes_of(tracer, warp,

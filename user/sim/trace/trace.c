@@ -279,6 +279,8 @@ enum trace_result trace_group(struct tracer *tracer, const struct trace_options 
 	*trace = (struct group_trace){ .index = index,
 				       .warps = xcalloc(count, sizeof(*trace->warps)),
 				       .warp_count = count };
+	if (options->notes_uses)
+		trace->uses = xcalloc(tracer->kernel->region_count, sizeof(*trace->uses));
 	tracer->options = options;
 	tracer->trace = trace;
 	tracer->touch_room = 0;
@@ -311,5 +313,6 @@ void trace_free(struct group_trace *trace)
 	}
 	free(trace->warps);
 	free(trace->touches);
+	free(trace->uses);
 	*trace = (struct group_trace){ 0 };
 }

@@ -51,6 +51,26 @@ struct warp_trace {
 	uint32_t step_count, access_count, span_count;
 };
 
+/* The bytes of a region from @start up to @end. An @end of 0 means none. */
+struct byte_range {
+	uint64_t start, end;
+};
+
+/* What is done with a region. An image's texels count in the order of its rows. */
+struct region_use {
+	struct byte_range read, written; /* an atomic counts as a read */
+	double stored; /* bytes, each as often as it is written */
+	bool is_extrapolated; /* some of those stand for iterations that were left out */
+};
+
+static inline void widen_range(struct byte_range *range, struct byte_range other)
+{
+	if (!other.end)
+		return;
+	range->start = range->end ? MIN(range->start, other.start) : other.start;
+	range->end = MAX(range->end, other.end);
+}
+
 struct group_trace {
 	uint64_t index;
 	struct warp_trace *warps;
@@ -60,6 +80,7 @@ struct group_trace {
 	double work; /* the instructions that the group would really issue */
 	uint64_t issued; /* the instructions that the trace holds */
 	uint64_t evaluations; /* the cost of tracing it, in values evaluated */
+	struct region_use *uses; /* by region; NULL unless the options have notes_uses */
 };
 
 struct tracer;
@@ -87,7 +108,7 @@ struct trace_options {
 	/* A trace keeps about this many instructions of each loop. */
 	uint64_t loop_budget;
 	struct trace_limits limits;
-	bool ignore_bounds;
+	bool ignore_bounds, notes_uses;
 };
 
 enum trace_result {

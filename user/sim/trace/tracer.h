@@ -104,6 +104,9 @@ bool evaluate_in_warp(const struct tracer *tracer, const struct warp *warp, uint
 int run_access(struct tracer *tracer, struct warp *warp, uint32_t id);
 void run_image_access(struct tracer *tracer, struct warp *warp, uint32_t id, uint32_t mask);
 uint64_t query_image(const struct mem_region *region, enum image_query query);
+/* Adds one lane's access of @bytes at @address to the trace's uses, which must not be NULL. */
+void note_use(struct tracer *tracer, const struct warp *warp, const struct value *value,
+	      uint64_t address, unsigned int bytes);
 /* Adds an access to the trace, which touches @bytes at each of @count addresses. */
 struct access *record_access(struct tracer *tracer, struct warp *warp, const uint64_t *addresses,
 			     unsigned int count, unsigned int bytes);
