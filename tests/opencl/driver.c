@@ -172,6 +172,8 @@ cl_int clGetKernelWorkGroupInfo(cl_kernel kernel, cl_device_id device,
 {
 	if (what == CL_KERNEL_PREFERRED_WORK_GROUP_SIZE_MULTIPLE)
 		return answer_number(WARP_WIDTH, room, to);
+	if (what == CL_KERNEL_WORK_GROUP_SIZE && getenv("FAKE_CL_GROUP_ITEMS"))
+		return answer_number(setting("FAKE_CL_GROUP_ITEMS", 0), room, to);
 	if (what == CL_KERNEL_LOCAL_MEM_SIZE)
 		return answer_number(setting("FAKE_CL_LOCAL_BYTES", 0), room, to);
 	return CL_INVALID_VALUE;
@@ -243,6 +245,12 @@ cl_int clEnqueueNDRangeKernel(cl_command_queue queue, cl_kernel kernel, cl_uint 
 			      const size_t *offset, const size_t *global, const size_t *local,
 			      cl_uint nr_waits, const cl_event *waits, cl_event *event)
 {
+	size_t items = 1;
+
+	for (cl_uint i = 0; local && i < dimensions; i++)
+		items *= local[i];
+	if (items > setting("FAKE_CL_GROUP_ITEMS", CL_ULONG_MAX))
+		return CL_INVALID_WORK_GROUP_SIZE;
 	if (++gpu.launches > setting("FAKE_CL_FAIL_AFTER", CL_ULONG_MAX))
 		return CL_OUT_OF_RESOURCES;
 	gpu.launch_ns = setting("FAKE_CL_NS", 100000) +

@@ -6,12 +6,17 @@
 #include "base/file.h"
 #include "base/units.h"
 #include "cli/run_record.h"
+#include "cli/run_sweep.h"
 #include "cli/sampling.h"
+#include "launch/outputs.h"
 #include "record/output.h"
+#include "view/sweep.h"
 #include "view/timing.h"
 
 #define DEFAULT_WARMUP 3
 #define DEFAULT_REPEATS 31
+#define DEFAULT_BEST 5
+#define MAX_BEST 256
 
 struct save {
 	uint32_t index;
@@ -25,6 +30,8 @@ struct run_arguments {
 	bool json;
 	struct save *saves;
 	size_t save_count;
+	struct sweep_request sweep;
+	bool has_sweep_option; /* one that means nothing without a sweep */
 };
 
 enum {
@@ -34,7 +41,14 @@ enum {
 	FORMAT,
 	SAVE,
 	NO_RESTORE,
-	REPLACE
+	REPLACE,
+	SWEEP,
+	RANKING,
+	GPU,
+	REGISTERS,
+	IGNORE_BOUNDS,
+	BEST,
+	TOLERANCE
 };
 
 static const struct option options[] = {
@@ -47,6 +61,13 @@ static const struct option options[] = {
 	{ "output", required_argument, NULL, 'o' },
 	{ "interval", required_argument, NULL, 'i' },
 	{ "replace", no_argument, NULL, REPLACE },
+	{ "sweep", required_argument, NULL, SWEEP },
+	{ "ranking", required_argument, NULL, RANKING },
+	{ "gpu", required_argument, NULL, GPU },
+	{ "registers", required_argument, NULL, REGISTERS },
+	{ "ignore-bounds", no_argument, NULL, IGNORE_BOUNDS },
+	{ "best", required_argument, NULL, BEST },
+	{ "tolerance", required_argument, NULL, TOLERANCE },
 	{ 0 },
 };
 
@@ -63,6 +84,46 @@ static int parse_save(struct run_arguments *arguments, const char *text)
 	arguments->saves = array_grow(arguments->saves, arguments->save_count, sizeof(struct save));
 	arguments->saves[arguments->save_count++] = (struct save){ (uint32_t)index, equals + 1 };
 	return 0;
+}
+
+static int parse_tolerance(const char *text, double *tolerance)
+{
+	*tolerance = 0;
+	if (strcmp(text, "0") != 0 && (parse_positive(text, tolerance) || *tolerance >= 1))
+		return fail_usage("--tolerance takes 0, or a fraction such as 0.001, not '%s'",
+				  text);
+	return 0;
+}
+
+static int take_sweep_option(struct sweep_request *sweep, int option)
+{
+	struct prediction_request *prediction = &sweep->prediction;
+
+	switch (option) {
+	case SWEEP:
+		if (prediction->sweep_count == MAX_SWEEPS)
+			return fail_usage("more than the limit of %d sweeps", MAX_SWEEPS);
+		prediction->sweeps[prediction->sweep_count++] = optarg;
+		return 0;
+	case RANKING:
+		sweep->ranking = optarg;
+		return 0;
+	case GPU:
+		sweep->gpu = optarg;
+		return 0;
+	case REGISTERS:
+		prediction->registers = optarg;
+		return 0;
+	case IGNORE_BOUNDS:
+		prediction->ignore_bounds = true;
+		return 0;
+	case BEST:
+		return parse_count("--best", optarg, 1, MAX_BEST, &sweep->best);
+	case TOLERANCE:
+		return parse_tolerance(optarg, &sweep->tolerance);
+	default:
+		return -1;
+	}
 }
 
 static int take_option(struct run_arguments *arguments, int option)
@@ -91,8 +152,14 @@ static int take_option(struct run_arguments *arguments, int option)
 		arguments->recording.sampling.replace = true;
 		return 0;
 	default:
-		return -1;
+		arguments->has_sweep_option = true;
+		return take_sweep_option(&arguments->sweep, option);
 	}
+}
+
+static bool is_sweep(const struct run_arguments *arguments)
+{
+	return arguments->sweep.prediction.sweep_count || arguments->sweep.ranking;
 }
 
 static int parse_arguments(struct run_arguments *arguments, int argc, char **argv)
@@ -106,6 +173,14 @@ static int parse_arguments(struct run_arguments *arguments, int argc, char **arg
 	if (optind == argc)
 		return fail_usage("name a manifest; see soctap run --help");
 	arguments->manifest = argv[optind++];
+	arguments->sweep.prediction.manifest = arguments->manifest;
+	if (arguments->has_sweep_option && !is_sweep(arguments))
+		return fail_usage(
+			"--gpu, --registers, --ignore-bounds, --best and --tolerance go with --sweep");
+	if (is_sweep(arguments) &&
+	    (arguments->recording.output || arguments->save_count || !arguments->plan.restore))
+		return fail_usage(
+			"-o, --save and --no-restore are for one launch, and not for a sweep");
 	return expect_no_more(argc, argv);
 }
 
@@ -152,7 +227,25 @@ static int measure(const struct run_arguments *arguments, const struct launch *l
 		if (launch_save(launch, arguments->saves[i].index, arguments->saves[i].path))
 			return -1;
 	}
-	(arguments->json ? print_timing_json : print_timing_text)(out, &timing);
+	if (arguments->json)
+		print_run_json(out, timing_to_json(&timing));
+	else
+		print_timing_text(out, &timing);
+	return 0;
+}
+
+static int sweep_manifest(const struct run_arguments *arguments, const struct manifest *manifest)
+{
+	json_t *sweep = run_sweep(&arguments->sweep, manifest, arguments->device, &arguments->plan);
+
+	if (!sweep)
+		return -1;
+	if (arguments->json) {
+		print_run_json(stdout, sweep);
+		return 0;
+	}
+	print_sweep_text(stdout, sweep);
+	json_decref(sweep);
 	return 0;
 }
 
@@ -160,9 +253,12 @@ static int run_manifest(const struct run_arguments *arguments, const struct mani
 {
 	struct launch launch = { 0 };
 	struct runner runner;
-	bool failed = runner_open(&runner, arguments->device) ||
-		      launch_prepare(&launch, &runner, manifest) || measure(arguments, &launch);
+	bool failed;
 
+	if (is_sweep(arguments))
+		return sweep_manifest(arguments, manifest);
+	failed = runner_open(&runner, arguments->device) ||
+		 launch_prepare(&launch, &runner, manifest) || measure(arguments, &launch);
 	launch_free(&launch);
 	runner_close(&runner);
 	return failed ? -1 : 0;
@@ -180,6 +276,8 @@ static int prepare_remote_files(struct remote_command *remote,
 		if (remote_command_add_output_file(remote, arguments->saves[i].path))
 			return -1;
 	}
+	if (is_sweep(arguments) && prepare_remote_sweep(remote, &arguments->sweep))
+		return -1;
 	return remote_command_add_manifest(remote, arguments->manifest, manifest) ?:
 		       remote_command_need_tool(remote, TOOL_RUNNER);
 }
@@ -190,6 +288,7 @@ static int run_or_prepare_remote(struct remote_command *remote, int argc, char *
 	struct run_arguments arguments = {
 		.plan = { .warmup = DEFAULT_WARMUP, .repeats = DEFAULT_REPEATS, .restore = true },
 		.recording.sampling = default_sampling(),
+		.sweep = { .best = DEFAULT_BEST, .tolerance = USUAL_TOLERANCE },
 	};
 	struct manifest manifest = { 0 };
 	bool failed = parse_arguments(&arguments, argc, argv) ||
@@ -222,7 +321,15 @@ const struct command run_command = {
 		"  --no-restore         let each launch see what the last one left\n"
 		"  -o, --output FILE    record the counters and the times, for soctap compare\n"
 		"  -i, --interval T     of that recording; 1ms by default\n"
-		"  --replace            end the recordings that hold the counters it needs\n\n"
+		"  --replace            end the recordings that hold the counters it needs\n"
+		"  --sweep S            as for soctap sim: time its best variants, and check that\n"
+		"                       their outputs equal the original's (docs/simulator.md)\n"
+		"  --best N             how many of them; 5 by default\n"
+		"  --tolerance F        the relative error that floating outputs may have\n"
+		"  --gpu PROFILE        to rank them with; the device's by default\n"
+		"  --registers N        as for soctap sim\n"
+		"  --ignore-bounds      as for soctap sim\n"
+		"  --ranking FILE       take the variants from this JSON of soctap sim --sweep\n\n"
 		"example: soctap run matmul.json --device gpu -o matmul.soctap\n",
 	.run = run_run,
 	.prepare_remote = run_or_prepare_remote,

@@ -103,14 +103,14 @@ int launch_set_values(const struct launch *launch)
 	return 0;
 }
 
-int launch_save(const struct launch *launch, uint32_t index, const char *path)
+int launch_read(const struct launch *launch, uint32_t index,
+		int (*take)(void *context, const void *data, size_t bytes), void *context)
 {
 	struct runner_request request = { .operation = RUNNER_READ,
 					  .index = index,
 					  .bytes = sizeof(uint64_t) };
 	const struct argument *argument = &launch->manifest->arguments[index];
-	struct outfile file;
-	int err = outfile_open(&file, path);
+	int err = 0;
 
 	while (!err && request.offset < argument->bytes) {
 		uint64_t bytes = chunk_bytes(argument, request.offset);
@@ -119,12 +119,24 @@ int launch_save(const struct launch *launch, uint32_t index, const char *path)
 		if (runner_call(launch->runner, request, &bytes, &answer))
 			err = fail_within("args[%u]: ", index);
 		else
-			err = outfile_write(&file, answer.data, answer.bytes);
+			err = take(context, answer.data, MIN(answer.bytes, bytes));
 		free(answer.data);
 		request.offset += bytes;
 	}
-	if (!err)
-		err = outfile_commit(&file);
-	outfile_close(&file);
 	return err;
+}
+
+static int write_chunk(void *file, const void *data, size_t bytes)
+{
+	return outfile_write(file, data, bytes);
+}
+
+int launch_save(const struct launch *launch, uint32_t index, const char *path)
+{
+	struct outfile file;
+	bool failed = outfile_open(&file, path) || launch_read(launch, index, write_chunk, &file) ||
+		      outfile_commit(&file);
+
+	outfile_close(&file);
+	return failed ? -1 : 0;
 }

@@ -37,7 +37,10 @@ int launch_run(const struct launch *launch, uint32_t count, uint64_t *ns);
 int launch_start(const struct launch *launch, uint32_t count);
 /* Sets the arguments that are plain values again, and leaves the buffers as they are. */
 int launch_set_values(const struct launch *launch);
-/* Saves the present contents of argument @index, which is a buffer or an image. */
+/* Gives @take the present contents of argument @index, a buffer or an image, piece by piece. */
+int launch_read(const struct launch *launch, uint32_t index,
+		int (*take)(void *context, const void *data, size_t bytes), void *context);
+/* Saves those contents in a file. */
 int launch_save(const struct launch *launch, uint32_t index, const char *path);
 
 /* These are the steps of launch_prepare(). A failed build prints the driver's log. */

@@ -13,7 +13,8 @@
 /* Runs soctap-sim with the files @profile and @answer as its standard input and output. */
 static int simulate(const struct prediction_request *request, int profile, int answer)
 {
-	const char *argv[12] = { "soctap-sim", "--format=json", "--gpu=/proc/self/fd/0" };
+	const char *argv[12 + 2 * MAX_SWEEPS] = { "soctap-sim", "--format=json",
+						  "--gpu=/proc/self/fd/0" };
 	size_t count = 3;
 	pid_t pid;
 	int status;
@@ -24,6 +25,10 @@ static int simulate(const struct prediction_request *request, int profile, int a
 	}
 	if (request->ignore_bounds)
 		argv[count++] = "--ignore-bounds";
+	for (size_t i = 0; i < request->sweep_count; i++) {
+		argv[count++] = "--sweep";
+		argv[count++] = request->sweeps[i];
+	}
 	argv[count++] = "--";
 	argv[count] = request->manifest;
 	pid = child_start_sibling((char *const *)argv, profile, answer, NO_SIMULATOR_ADVICE);

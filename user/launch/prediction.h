@@ -1,20 +1,26 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* Runs soctap-sim on a manifest, for soctap compare. */
+/* Runs soctap-sim on a manifest, for soctap compare and soctap run --sweep. */
 #ifndef LAUNCH_PREDICTION_H
 #define LAUNCH_PREDICTION_H
 
 #include <jansson.h>
 
 #include "workload/profile.h"
+#include "workload/ranking.h"
 
 #define NO_SIMULATOR_ADVICE \
 	"build it with make, and keep it beside soctap. It does not run on a phone, so copy the files to a computer"
 
-/* @registers is the value of --registers, or NULL to let the simulator estimate it. */
+/*
+ * @registers is the value of --registers, or NULL to let the simulator estimate it. With @sweeps,
+ * each the value of a --sweep, the answer is a ranking.
+ */
 struct prediction_request {
 	const char *manifest;
 	const char *registers;
 	bool ignore_bounds;
+	const char *sweeps[MAX_SWEEPS];
+	size_t sweep_count;
 };
 
 /*

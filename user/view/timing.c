@@ -41,18 +41,23 @@ void print_timing_text(FILE *out, const struct timing *timing)
 			quantity((double)timing->restored_bytes, "B").text);
 }
 
-void print_timing_json(FILE *out, const struct timing *timing)
+json_t *timing_to_json(const struct timing *timing)
 {
-	json_t *object = json_pack(
-		"{s:o, s:o, s:o, s:o, s:f, s:f, s:f, s:o, s:I, s:I, s:I, s:o}", "kernel",
-		text_to_json(timing->kernel), "device", text_to_json(timing->device), "platform",
-		text_to_json(timing->platform), "driver", text_to_json(timing->driver), "time_us",
-		timing->median_ns / NS_PER_US, "min_us", timing->min_ns / NS_PER_US, "max_us",
-		timing->max_ns / NS_PER_US, "spread_pct",
-		isnan(timing->spread_pct) ? json_null() : json_real(timing->spread_pct), "repeats",
-		(json_int_t)timing->repeats, "launches_per_repeat", (json_int_t)timing->per_repeat,
-		"warmup", (json_int_t)timing->warmup, "restored_bytes",
-		timing->restoring ? json_integer((json_int_t)timing->restored_bytes) : json_null());
+	return json_pack("{s:o, s:o, s:o, s:o, s:f, s:f, s:f, s:o, s:I, s:I, s:I, s:o}", "kernel",
+			 text_to_json(timing->kernel), "device", text_to_json(timing->device),
+			 "platform", text_to_json(timing->platform), "driver",
+			 text_to_json(timing->driver), "time_us", timing->median_ns / NS_PER_US,
+			 "min_us", timing->min_ns / NS_PER_US, "max_us", timing->max_ns / NS_PER_US,
+			 "spread_pct",
+			 isnan(timing->spread_pct) ? json_null() : json_real(timing->spread_pct),
+			 "repeats", (json_int_t)timing->repeats, "launches_per_repeat",
+			 (json_int_t)timing->per_repeat, "warmup", (json_int_t)timing->warmup,
+			 "restored_bytes",
+			 timing->restoring ? json_integer((json_int_t)timing->restored_bytes) :
+					     json_null());
+}
 
+void print_run_json(FILE *out, json_t *object)
+{
 	print_json_document(out, object, JSON_REAL_PRECISION(12));
 }
