@@ -162,4 +162,15 @@ test_calibrate_takes_its_first_profile_and_brings_the_new_one() {
 	phone_is_tidy
 }
 
+test_a_sweep_is_ranked_on_the_desk_and_timed_on_the_phone() {
+	plug_in_phone
+	echo 'kernel void k(global int *p) { p[get_global_id(0)] = 1; }' >k.cl
+	echo '{"source": "k.cl", "kernel": "k", "global": [64], "args": [{"buffer": "int", "count": 64}]}' >k.json
+	refuses 2 "name the phone's GPU" soctap --adb run k.json --sweep local=16,32
+	run soctap --adb run k.json --sweep local=16,32 --gpu mali-g715 --repeats 2 --format json
+	exits 0
+	holds '[.sweep[].status] == ["equal", "equal"]'
+	phone_is_tidy
+}
+
 run_tests "$@"
