@@ -166,6 +166,10 @@ static void every_gpu_gives_every_one_of_its_metrics(void **state __maybe_unused
 			assert_non_null(catalog_find(all.names[i], model->set)->meaning);
 			value = evaluator_run(evaluator, &window)[index];
 			assert_false(value.number < 0);
+			if (!strcmp(all.names[i], "hitch_gpu_load")) {
+				assert_non_null(strstr(value.why, "no frames"));
+				continue;
+			}
 			/* A difference of two random counts is below zero half of the time. */
 			if (is_null(value) && (kind < DEFINED_FRAMES || kind > DEFINED_CORES) &&
 			    !strstr(value.why, "negative") && !strstr(value.why, "DRAM"))

@@ -179,11 +179,20 @@ static json_t *try_best_variants(const struct device_sweep *sweep)
 	return rows;
 }
 
+/* Of many variants that are alike, one is always a little faster by chance. */
+static bool is_clearly_faster(json_t *row, json_t *original)
+{
+	const double spread_pct = MAX(json_number_value(json_object_get(row, "spread_pct")),
+				      json_number_value(json_object_get(original, "spread_pct")));
+
+	return time_of(row) < time_of(original) * (1 - spread_pct / 100);
+}
+
 static json_t *describe_sweep(const struct device_sweep *sweep, json_t *rows)
 {
 	json_t *first = json_array_get(rows, 0), *all = json_object_get(sweep->ranking, "sweep");
 	json_t *predicted = json_object_get(json_object_get(sweep->ranking, "original"), "time_us");
-	bool wins = is_equal(first) && time_of(first) < time_of(sweep->original);
+	bool wins = is_equal(first) && is_clearly_faster(first, sweep->original);
 	json_int_t ruled_out = 0;
 
 	for (size_t i = 0; i < json_array_size(all); i++)

@@ -47,11 +47,9 @@ static void print_row(FILE *out, json_t *row, const char *name)
 static void print_best(FILE *out, json_t *best, json_t *original)
 {
 	double gain_pct = 100 * (1 - number_at(best, "time_us") / number_at(original, "time_us"));
-	double spread_pct = fmax(number_at(best, "spread_pct"), number_at(original, "spread_pct"));
 
 	print_untrusted(out, 0, text_at(best, "variant"));
-	fprintf(out, ", which takes %.1f %% less time than the original%s", gain_pct,
-		gain_pct < spread_pct ? "; that is within the spread" : "");
+	fprintf(out, ", which takes %.1f %% less time than the original", gain_pct);
 }
 
 void print_sweep_text(FILE *out, json_t *sweep)
@@ -65,7 +63,8 @@ void print_sweep_text(FILE *out, json_t *sweep)
 	if (*text_at(sweep, "best"))
 		print_best(out, json_array_get(rows, 0), original);
 	else
-		fputs("the original: no variant that was tried is faster with equal output", out);
+		fputs("the original: no variant that was tried is clearly faster with equal output",
+		      out);
 	fputs("\nkernel    ", out);
 	print_untrusted(out, 0, text_at(original, "kernel"));
 	fputs("\ndevice    ", out);
