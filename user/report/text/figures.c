@@ -13,13 +13,14 @@
 #define FEW_FIGURES 12
 
 #define ENERGIES "gpu_energy,cpu_energy,dram_energy,battery_energy"
+#define POWERS "gpu_power,cpu_power,battery_power"
+#define TRAFFIC "gpu_read_bw,gpu_write_bw,cpu_bus_bw,total_bw,dram_bw"
+#define BYTES "gpu_read_bytes,total_bytes,dram_bytes"
+#define FRAMES "fps,fps_1pct_low,frame_time_max,hitches"
 
 static const char *const short_lists[] = {
-	[IN_SUMMARY] = "gpu_util,overdraw,gpu_read_bw,gpu_write_bw,cpu_bus_bw,total_bw,dram_bw,"
-		       "fps,fps_1pct_low,frame_time_max,hitches,cpu_util,battery_power,"
-		       "gpu_power,cpu_power," ENERGIES,
-	[IN_PHASES] = "gpu_util,gpu_read_bw,fps,hitches,gpu_read_bytes,total_bytes,"
-		      "dram_bytes," ENERGIES,
+	[IN_SUMMARY] = "gpu_util,overdraw,cpu_util," TRAFFIC "," FRAMES "," POWERS "," ENERGIES,
+	[IN_PHASES] = "gpu_util,gpu_read_bw,fps,hitches," BYTES "," ENERGIES,
 	[IN_FRAME_ROWS] =
 		"frame_time,gpu_util,gpu_cycles_per_frame,gpu_bytes_per_frame,cpu_bus_bytes",
 };
