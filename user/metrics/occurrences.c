@@ -26,8 +26,9 @@ struct occurrence_walk {
 	struct slot *slots;
 };
 
-#define for_each_slot(slot, walk) \
-	for (struct slot *slot = (walk)->slots; slot < (walk)->slots + (walk)->nr_slots; slot++)
+#define for_each_slot(each, walk)                                                             \
+	for (struct slot * (each) = (walk)->slots; (each) < (walk)->slots + (walk)->nr_slots; \
+	     (each)++)
 
 static void read_mark(struct occurrence_walk *walk)
 {

@@ -15,7 +15,7 @@ static bool is_in_name(const char *text, const char *at)
 {
 	size_t letters = 0;
 
-	while (at > text && isalpha((unsigned char)*--at))
+	for (; at > text && isalpha((unsigned char)at[-1]); at--)
 		letters++;
 	return letters && letters <= MAX_NAME_LETTERS;
 }
