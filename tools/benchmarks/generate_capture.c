@@ -15,7 +15,6 @@
 #include "record/plan.h"
 #include "tools/benchmarks/generate.h"
 
-#define G715_ID 0xb8a20004
 /* A busy counter's step in a millisecond. Noise this large is the worst case for the format. */
 #define MAX_STEP 1000000
 #define MAX_JITTER_NS 20000
@@ -92,13 +91,7 @@ static int write_ticks(struct writer *writer, const struct description *descript
 
 int main(int argc, char **argv)
 {
-	struct description description = {
-		.origin = "generate-capture",
-		.emulated = true,
-		/* Random counts would show any width. */
-		.dsu_beat = { DSU_DEFAULT_BEAT_BYTES, BEAT_GIVEN },
-		.gpu = { .id = G715_ID, .core_mask = 0x7f, .l2_slices = 4, .bus_bytes = 32 },
-	};
+	struct description description = emulated_g715("generate-capture");
 	struct writer *writer = NULL;
 	uint64_t length_ns, spike_ns = UINT64_MAX;
 	int err = parse_duration(argc > 1 ? argv[1] : "", true, &length_ns);

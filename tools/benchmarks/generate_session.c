@@ -16,7 +16,6 @@
 #include "metrics/catalog.h"
 #include "tools/benchmarks/generate.h"
 
-#define G715_ID 0xb8a20004
 #define REFRESH_HZ 120
 #define MAX_JITTER_NS 200000
 #define HITCH_EVERY 60
@@ -102,12 +101,7 @@ static int write_session(struct writer *writer, uint32_t events, uint64_t length
 
 int main(int argc, char **argv)
 {
-	struct description description = {
-		.origin = "generate-session",
-		.emulated = true,
-		.dsu_beat = { DSU_DEFAULT_BEAT_BYTES, BEAT_GIVEN },
-		.gpu = { .id = G715_ID, .core_mask = 0x7f, .l2_slices = 4, .bus_bytes = 32 },
-	};
+	struct description description = emulated_g715("generate-session");
 	struct writer *writer = NULL;
 	uint64_t length_ns;
 	int err = parse_duration(argc > 1 ? argv[1] : "", true, &length_ns);

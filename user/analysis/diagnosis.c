@@ -219,11 +219,6 @@ static bool is_barely_counted(const struct diagnosis *diagnosis, const struct wi
 	       tally_is_mostly_gap(&window->tallies[mali]);
 }
 
-static bool holds(const struct diagnosis *diagnosis, const struct rule *rule)
-{
-	return judge_verdict(diagnosis->judge, rule)->holds.number == 1;
-}
-
 /* Gives @streak, which was judged last, to the causes of @symptom that have no part of it yet. */
 static void add_causes(const struct diagnosis *diagnosis, const struct rule *symptom,
 		       const struct window *streak)
@@ -232,8 +227,8 @@ static void add_causes(const struct diagnosis *diagnosis, const struct rule *sym
 		struct rule_state *state = &diagnosis->states[i];
 		const struct rule *rule = state->finding.rule;
 
-		if (rule->parent != symptom || rule->must_last || !holds(diagnosis, rule) ||
-		    state->floor_ns > streak->start_ns)
+		if (rule->parent != symptom || rule->must_last ||
+		    !judge_holds(diagnosis->judge, rule) || state->floor_ns > streak->start_ns)
 			continue;
 		state->first = rule_evidence_of(diagnosis->judge, rule);
 		keep_stretch(diagnosis, state, streak);
@@ -269,7 +264,8 @@ static void judge_waiting(struct diagnosis *diagnosis)
 	for (size_t i = book->nr_rules; i--;) {
 		const struct rule *rule = &book->rules[i];
 
-		if (diagnosis->states[i].nr_windows && !(is_counted && holds(diagnosis, rule)))
+		if (diagnosis->states[i].nr_windows &&
+		    !(is_counted && judge_holds(diagnosis->judge, rule)))
 			end_streak(diagnosis, &diagnosis->states[i],
 				   turns_end_ns(diagnosis->turns, rule), LASTING_WINDOWS);
 	}
@@ -277,7 +273,7 @@ static void judge_waiting(struct diagnosis *diagnosis)
 		if (book->rules[i].for_frames)
 			continue;
 		note_if_judged(diagnosis, &diagnosis->states[i], is_counted);
-		if (is_counted && holds(diagnosis, &book->rules[i]))
+		if (is_counted && judge_holds(diagnosis->judge, &book->rules[i]))
 			follow_streak(diagnosis, &diagnosis->states[i]);
 	}
 	explain_brief_streaks(diagnosis);
@@ -367,7 +363,7 @@ static void sum_up(const struct diagnosis *diagnosis, struct rule_state *state)
 	struct finding *finding = &state->finding;
 
 	judge_window(diagnosis->judge, &state->held);
-	if (!holds(diagnosis, finding->rule))
+	if (!judge_holds(diagnosis->judge, finding->rule))
 		return;
 	finding->evidence = rule_evidence_of(diagnosis->judge, finding->rule);
 	finding->cost_s = judge_verdict(diagnosis->judge, finding->rule)->cost *
@@ -403,6 +399,16 @@ void diagnosis_finish(struct diagnosis *diagnosis)
 	if (diagnosis->findings)
 		qsort(diagnosis->findings, diagnosis->nr_findings, sizeof(struct finding),
 		      costlier_first);
+}
+
+int diagnosis_run(struct diagnosis *diagnosis, struct summary *summary)
+{
+	const struct window_sink sink = diagnosis_sink(diagnosis, summary_span_ns(summary));
+
+	if (summary_run(summary, &sink) || late_frames_diagnose(diagnosis, summary))
+		return -1;
+	diagnosis_finish(diagnosis);
+	return 0;
 }
 
 bool diagnosis_has_settled(const struct diagnosis *diagnosis, const struct rule *rule)

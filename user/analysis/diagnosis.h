@@ -86,6 +86,8 @@ int diagnosis_init(struct diagnosis *diagnosis, const struct description *descri
 struct window_sink diagnosis_sink(struct diagnosis *diagnosis, uint64_t span_ns);
 /* Call it once, after the last window. */
 void diagnosis_finish(struct diagnosis *diagnosis);
+/* Runs @summary, and makes the whole diagnosis of its span, with the late frames. */
+int diagnosis_run(struct diagnosis *diagnosis, struct summary *summary);
 /*
  * Whether a finished diagnosis could tell if @rule held: it was judged on values of its own, or a
  * rule above it was, and never held. This is false for the rules of frames.

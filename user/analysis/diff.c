@@ -151,21 +151,6 @@ static int keep_unless_repeated(struct diff *diff, struct side *side, const char
 	return keep_run(diff, side, name, summary);
 }
 
-static int summarise_and_diagnose(struct summary *summary, struct diagnosis *diagnosis)
-{
-	static const struct thresholds built_in;
-	struct window_sink sink;
-
-	if (diagnosis_init(diagnosis, &summary->capture->description, &summary->settings,
-			   &built_in))
-		return -1;
-	sink = diagnosis_sink(diagnosis, summary_span_ns(summary));
-	if (summary_run(summary, &sink) || late_frames_diagnose(diagnosis, summary))
-		return -1;
-	diagnosis_finish(diagnosis);
-	return 0;
-}
-
 int diff_add_run(struct diff *diff, int side, const char *name, struct capture *capture)
 {
 	struct side *runs = &diff->sides[side];
@@ -173,7 +158,9 @@ int diff_add_run(struct diff *diff, int side, const char *name, struct capture *
 	struct diagnosis diagnosis = { 0 };
 	int err = summary_init(summary, capture, diff->selection, diff->request) ||
 		  budgets_add_to_summary(diff->budgets, summary) ||
-		  summarise_and_diagnose(summary, &diagnosis) ||
+		  diagnosis_init(&diagnosis, &capture->description, &summary->settings,
+				 &(struct thresholds){ 0 }) ||
+		  diagnosis_run(&diagnosis, summary) ||
 		  keep_unless_repeated(diff, runs, name, summary, &diagnosis);
 
 	diagnosis_free(&diagnosis);

@@ -14,7 +14,7 @@
 #include "analysis/side_findings.h"
 
 #define RUN_LABEL_SIZE 4
-#define REASON_SIZE 512
+#define VERDICT_REASON_SIZE 512
 
 enum {
 	SIDE_A,
@@ -110,7 +110,7 @@ struct diff {
 	size_t nr_rows;
 	struct diff_row *rows;
 	enum diff_verdict verdict;
-	char reason[REASON_SIZE];
+	char reason[VERDICT_REASON_SIZE];
 };
 
 /* Reads a run; A's come first. @name and @capture must outlive the diff. */

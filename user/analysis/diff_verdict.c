@@ -211,8 +211,9 @@ static bool tell_unlike_lengths(struct diff *diff)
 	const double longer = side_length_ns(&diff->sides[SIDE_B]) /
 			      side_length_ns(&diff->sides[SIDE_A]);
 
-	for (const struct diff_row *row = diff->rows;
-	     diff_lengths_differ(diff) && row < diff->rows + diff->nr_rows; row++) {
+	if (!diff_lengths_differ(diff))
+		return false;
+	for (const struct diff_row *row = diff->rows; row < diff->rows + diff->nr_rows; row++) {
 		const double total = longer * row->values[SIDE_B].number -
 				     row->values[SIDE_A].number;
 

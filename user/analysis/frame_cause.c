@@ -24,11 +24,6 @@ struct late_frame late_frame_of(const struct read_frame *read, const struct capt
 	};
 }
 
-static bool holds(const struct judge *judge, const struct rule *rule)
-{
-	return judge_verdict(judge, rule)->holds.number == 1;
-}
-
 const struct rule *frame_costliest_rule(const struct late_frame *frame, const struct judge *judge,
 					const struct rule *parent)
 {
@@ -50,7 +45,7 @@ static const struct rule *first_under(const struct judge *judge, const struct ru
 	const struct rule_book *book = rule_book();
 
 	for (const struct rule *rule = parent; rule < book->rules + book->nr_rules; rule++) {
-		if (rule->parent == parent && holds(judge, rule))
+		if (rule->parent == parent && judge_holds(judge, rule))
 			return rule;
 	}
 	return NULL;
@@ -68,7 +63,8 @@ static void note_rules(struct late_frame *frame, const struct judge *judge)
 	for (size_t i = 0; i < rule_book()->nr_rules && frame->nr_rules < MAX_FRAME_RULES; i++) {
 		const struct rule *rule = &rule_book()->rules[i];
 
-		if (rule->title && !rule->for_frames && !rule->must_last && holds(judge, rule))
+		if (rule->title && !rule->for_frames && !rule->must_last &&
+		    judge_holds(judge, rule))
 			frame->rules[frame->nr_rules++] = rule;
 	}
 }

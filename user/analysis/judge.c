@@ -247,6 +247,11 @@ const struct verdict *judge_verdict(const struct judge *judge, const struct rule
 	return &judge->rules[rule - judge->book->rules].verdict;
 }
 
+bool judge_holds(const struct judge *judge, const struct rule *rule)
+{
+	return judge_verdict(judge, rule)->holds.number == 1;
+}
+
 bool judge_rests_on(const struct judge *judge, const struct rule *rule, const struct check *check)
 {
 	return judge->rules[rule - judge->book->rules].rests_on[check - judge->book->checks];

@@ -36,9 +36,10 @@ struct judge *judge_new(const struct description *description, const struct sett
 void judge_free(struct judge *judge);
 
 void judge_window(struct judge *judge, const struct window *window);
-/* Both are of the window that was judged last. */
+/* These three are of the window that was judged last. */
 const struct comparison *judge_comparison(const struct judge *judge, const struct check *check);
 const struct verdict *judge_verdict(const struct judge *judge, const struct rule *rule);
+bool judge_holds(const struct judge *judge, const struct rule *rule);
 
 /* Whether the result of @check enters into that of @rule, directly or through other rules. */
 bool judge_rests_on(const struct judge *judge, const struct rule *rule, const struct check *check);

@@ -9,7 +9,6 @@
 #include "base/units.h"
 #include "metrics/gpu.h"
 #include "metrics/region_groups.h"
-#include "metrics/region_sum.h"
 
 /* Only metrics in these units add up over work that runs at once, and so have a net value. */
 #define ADDITIVE_UNITS "B/s,/s,1/s,mW,J,B"
@@ -172,14 +171,6 @@ static void conclude_run(struct run_walk *walk, struct run_phase *phase, struct 
 	window_clear(&sum->current, &walk->capture->description);
 }
 
-static void add_counts(struct window *sum, const struct occurrence *occurrence,
-		       const struct description *description)
-{
-	if (occurrence->follows)
-		region_bridge(sum, occurrence->pause_ns, description);
-	window_add(sum, &occurrence->counts, description);
-}
-
 /* Gives NULL for one that is not wanted. */
 static const char *phase_name(const struct run_walk *walk, const struct occurrence *occurrence)
 {
@@ -207,8 +198,8 @@ static int take_occurrence(void *context, const struct occurrence *occurrence)
 	if (sum->run != (size_t)run)
 		conclude_run(walk, phase, sum);
 	sum->run = (size_t)run;
-	add_counts(&sum->current, occurrence, &walk->capture->description);
-	add_counts(&sum->all, occurrence, &walk->capture->description);
+	occurrence_add(&sum->current, occurrence, &walk->capture->description);
+	occurrence_add(&sum->all, occurrence, &walk->capture->description);
 
 	extent = &phase->extents[run];
 	length_s = &phase->figures->values[run];

@@ -12,13 +12,6 @@ static uint64_t pause_before(const struct stretch *stretch)
 	return stretch->start_ns - MIN(stretch[-1].end_ns, stretch->start_ns);
 }
 
-static int shorter_first(const void *left, const void *right)
-{
-	const uint64_t *a = left, *b = right;
-
-	return (*a > *b) - (*a < *b);
-}
-
 /* Returns the new count. Of equal pauses, the earliest go. */
 static size_t join_nearest(struct stretch *list, size_t count)
 {
@@ -27,7 +20,7 @@ static size_t join_nearest(struct stretch *list, size_t count)
 
 	for (size_t i = 1; i < count; i++)
 		pauses[i - 1] = pause_before(&list[i]);
-	qsort(pauses, count - 1, sizeof(*pauses), shorter_first);
+	qsort(pauses, count - 1, sizeof(*pauses), compare_u64);
 	longest_ns = pauses[JOINED_AT_ONCE - 1];
 	for (size_t i = 0; i < JOINED_AT_ONCE; i++)
 		nr_equal += pauses[i] == longest_ns;

@@ -7,13 +7,6 @@
 /* The median of fewer launches is mostly noise. */
 #define LEAST_QUARTER 5
 
-static int ascending(const void *left, const void *right)
-{
-	uint64_t a = *(const uint64_t *)left, b = *(const uint64_t *)right;
-
-	return (a > b) - (a < b);
-}
-
 /* Interpolates between the two nearest ranks. */
 static double quantile(const uint64_t *sorted, uint32_t count, double fraction)
 {
@@ -27,7 +20,7 @@ void timing_summarise(struct timing *timing, uint64_t *ns, uint32_t count)
 {
 	double range;
 
-	qsort(ns, count, sizeof(*ns), ascending);
+	qsort(ns, count, sizeof(*ns), compare_u64);
 	range = quantile(ns, count, 0.75) - quantile(ns, count, 0.25);
 	timing->repeats = count;
 	timing->min_ns = (double)ns[0];

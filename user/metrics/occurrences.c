@@ -30,6 +30,14 @@ struct occurrence_walk {
 	for (struct slot * (each) = (walk)->slots; (each) < (walk)->slots + (walk)->nr_slots; \
 	     (each)++)
 
+void occurrence_add(struct window *sum, const struct occurrence *occurrence,
+		    const struct description *description)
+{
+	if (occurrence->follows)
+		region_bridge(sum, occurrence->pause_ns, description);
+	window_add(sum, &occurrence->counts, description);
+}
+
 static void read_mark(struct occurrence_walk *walk)
 {
 	struct mark *mark = &walk->mark;

@@ -33,6 +33,10 @@ struct occurrence_sink {
 	void *context;
 };
 
+/* Adds its counts to the @sum of those before it of the same name. */
+void occurrence_add(struct window *sum, const struct occurrence *occurrence,
+		    const struct description *description);
+
 /* Gives those that lie in @span, wholly or in part, in the order of their ends. Only its times are used. */
 int occurrences_walk(struct capture *capture, const struct window *span,
 		     const struct occurrence_sink *sink);

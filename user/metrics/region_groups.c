@@ -4,7 +4,6 @@
 #include "base/alloc.h"
 #include "base/text.h"
 #include "metrics/region_groups.h"
-#include "metrics/region_sum.h"
 
 struct grouping {
 	struct region_groups *groups;
@@ -50,9 +49,7 @@ static int add_occurrence(void *context, const struct occurrence *occurrence)
 		grouping->groups->left_out++;
 		return 0;
 	}
-	if (occurrence->follows)
-		region_bridge(&group->sum, occurrence->pause_ns, grouping->description);
-	window_add(&group->sum, &occurrence->counts, grouping->description);
+	occurrence_add(&group->sum, occurrence, grouping->description);
 	group->total_ns += occurrence->end_ns - occurrence->start_ns;
 	group->count++;
 	return 0;

@@ -157,8 +157,6 @@ static int write_all(struct report *report)
 {
 	const struct report_format *format = report->format;
 	struct summary *summary = &report->summary;
-	const struct window_sink diagnosis = diagnosis_sink(&report->diagnosis,
-							    summary_span_ns(summary));
 
 	if (report->rows == ROWS_OF_FRAMES && frame_source(&summary->capture->description) < 0)
 		return fail("the capture has no frames; record with --app PACKAGE");
@@ -168,10 +166,8 @@ static int write_all(struct report *report)
 	report->lost_marks = summary_lost_marks(summary);
 	if (format->begin)
 		format->begin(report);
-	if (write_rows(report) || summary_run(summary, &diagnosis) ||
-	    late_frames_diagnose(&report->diagnosis, summary))
+	if (write_rows(report) || diagnosis_run(&report->diagnosis, summary))
 		return -1;
-	diagnosis_finish(&report->diagnosis);
 	if (report->budgets)
 		budgets_evaluate(report->budgets, figure_of_term, report);
 	if (format->end(report) || report->mark_found < 0)

@@ -65,13 +65,6 @@ static int note_length(struct log_block *block, void *context)
 	return 0;
 }
 
-static int compare_lengths(const void *one, const void *other)
-{
-	const uint64_t *a = one, *b = other;
-
-	return (*a > *b) - (*a < *b);
-}
-
 int find_interval(struct block_store *store)
 {
 	struct block_lengths lengths = { .left = store->nr_blocks };
@@ -82,7 +75,7 @@ int find_interval(struct block_store *store)
 	if (!lengths.count)
 		return 0;
 	/* Deletions and delays make steps longer, so the median is taken of the shorter ones. */
-	qsort(lengths.ns, lengths.count, sizeof(*lengths.ns), compare_lengths);
+	qsort(lengths.ns, lengths.count, sizeof(*lengths.ns), compare_u64);
 	quartile_ns = lengths.ns[(lengths.count - 1) / 4];
 	while (lengths.ns[lengths.count - 1] > quartile_ns * 3 / 2)
 		lengths.count--;

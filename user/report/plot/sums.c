@@ -56,13 +56,6 @@ static int longer_first(const void *left, const void *right)
 	return (a->start_ns > b->start_ns) - (a->start_ns < b->start_ns);
 }
 
-static int earlier_first(const void *left, const void *right)
-{
-	const uint64_t *a = left, *b = right;
-
-	return (*a > *b) - (*a < *b);
-}
-
 /* Returns how many edges it has put into @edges_ns. */
 static size_t add_linked_edges(struct sums *sums, uint64_t *edges_ns, size_t most)
 {
@@ -93,7 +86,7 @@ static void lay_out_rows(struct sums *sums, size_t most)
 	for (uint64_t i = 0; i < howmany(span_ns, step_ns); i++)
 		edges_ns[count++] = summary->whole.start_ns + i * step_ns;
 	edges_ns[count++] = summary->whole.end_ns;
-	qsort(edges_ns, count, sizeof(*edges_ns), earlier_first);
+	qsort(edges_ns, count, sizeof(*edges_ns), compare_u64);
 	for (size_t i = 1; i < count; i++) {
 		if (edges_ns[i] != edges_ns[sums->nr_rows])
 			edges_ns[++sums->nr_rows] = edges_ns[i];
