@@ -23,7 +23,7 @@ build/include/CL:
 # $(call cross_build,COMPILER): in one step, as nothing else shares its objects.
 cross_build = mkdir -p $(@D) && $(1) $(LANGUAGE) $(WARNINGS) -O2 -isystem build/include -o $@ \
 	$(filter %.c,$^) -ldl
-RUNNER_INPUTS := $(RUNNER_SOURCES) $(wildcard user/opencl/*.h) user/base/macros.h
+RUNNER_INPUTS := $(RUNNER_SOURCES) $(wildcard user/opencl/*.h) user/base/macros.h user/base/kernel_facts.h
 
 # A phone's driver needs Android's own C library, and so the NDK. Android 8 is API level 26.
 NDK ?= $(ANDROID_NDK_HOME)

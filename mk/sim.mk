@@ -7,7 +7,7 @@ LLVM_CHOSEN := $(shell LLVM_VERSION=$(LLVM_VERSION) tools/llvm-version)
 LLVM_CONFIG ?= $(or $(shell command -v llvm-config-$(LLVM_CHOSEN)),llvm-config)
 LLVM_MAJOR := $(firstword $(subst ., ,$(shell $(LLVM_CONFIG) --version 2>/dev/null)))
 LLVM_INCLUDES = -isystem $(shell $(LLVM_CONFIG) --includedir)
-SIM_LIBS = $(shell $(LLVM_CONFIG) --ldflags --libs) $(shell pkg-config --libs jansson libutf8proc) \
+SIM_LIBS = $(shell $(LLVM_CONFIG) --ldflags --libs) $(shell pkg-config --libs jansson libutf8proc zlib) \
 	-lm -pthread
 
 $(foreach variant,host sanitized strict,build/objects/$(variant)/user/sim/%.o): \

@@ -318,6 +318,11 @@ static void a_wrong_manifest_names_the_field(void **state __maybe_unused)
 		{ "'global': [1], 'options': ['-w']", "options: expected one string" },
 		{ "'global': [1], 'args': {}", "args: expected a list" },
 		{ "'global': [1], 'args': [{'local': 4}, 5]", "args[1]: expected an object" },
+		{ "'global': [1], 'driver': 'Mali'", "driver: expected an object" },
+		{ "'global': [1], 'driver': {'source_sum': 1}", "driver.device: missing" },
+		{ "'global': [1], 'driver': {'device': 'a'}", "driver.source_sum: missing" },
+		{ "'global': [1], 'driver': {'device': 'a', 'source_sum': 1, 'registers': 0}",
+		  "driver.registers: expected a whole number from 1" },
 	};
 
 	for (size_t i = 0; i < ARRAY_SIZE(refusals); i++)
@@ -355,6 +360,13 @@ static void a_wrong_argument_names_the_field(void **state __maybe_unused)
 		{ "'buffer': 'int'", "count: missing" },
 		{ "'buffer': 'double16', 'count': 144115188075855872", "count: " },
 		{ "'buffer': 'int', 'count': 1, 'value': 1", "value: unknown key" },
+		{ "'buffer': 'int', 'count': 1, 'offset': 4", "offset: it needs \"memory\"" },
+		{ "'buffer': 'int', 'count': 1, 'memory': 1", "memory: expected a name" },
+		{ "'buffer': 'int', 'count': 0, 'memory': 'a'", "memory: a buffer of no elements" },
+		{ "'buffer': 'int2', 'count': 1, 'memory': 'a', 'offset': 4",
+		  "offset: 4 bytes are no whole" },
+		{ "'buffer': 'int', 'count': 1, 'result_crc32': 4294967296",
+		  "result_crc32: expected" },
 		{ "'buffer': 'int', 'count': 1, 'init': 'ones'", "init: expected one of zero" },
 		{ RANDOM "'buffer': 'int', 'min': 1, 'max': -1", "max: " },
 		{ RANDOM "'buffer': 'float', 'min': 'nan', 'max': 1", "min: " },
@@ -377,6 +389,21 @@ static void a_wrong_argument_names_the_field(void **state __maybe_unused)
 
 		check_refusal(read_argument(refusals[i].text), refusals[i].text, message);
 		free(message);
+	}
+}
+
+static void buffers_that_name_a_memory_share_it(void **state __maybe_unused)
+{
+	const struct argument *list = argument(
+		"'buffer': 'int', 'count': 3}, "
+		"{'buffer': 'int', 'count': 8, 'memory': 'a', 'offset': 64}, "
+		"{'buffer': 'int', 'count': 2, 'memory': 'b'}, "
+		"{'buffer': 'char', 'count': 70, 'memory': 'a'");
+	const size_t first[] = { 0, 1, 2, 1 }, bytes[] = { 12, 96, 8, 96 };
+
+	for (size_t i = 0; i < ARRAY_SIZE(first); i++) {
+		assert_int_equal(list[i].memory, first[i]);
+		assert_int_equal(list[i].memory_bytes, bytes[i]);
 	}
 }
 
@@ -525,6 +552,7 @@ int main(void)
 		cmocka_unit_test(other_options_are_refused),
 		cmocka_unit_test(a_wrong_manifest_names_the_field),
 		cmocka_unit_test(a_wrong_argument_names_the_field),
+		cmocka_unit_test(buffers_that_name_a_memory_share_it),
 		cmocka_unit_test(nesting_is_bounded),
 		cmocka_unit_test(expressions_follow_c),
 		cmocka_unit_test(a_variants_sizes_follow_its_options_and_local_size),

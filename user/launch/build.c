@@ -7,7 +7,6 @@
 
 #include "base/alloc.h"
 #include "base/error.h"
-#include "base/file.h"
 #include "base/text.h"
 #include "launch/launch.h"
 
@@ -134,8 +133,7 @@ static int explain(const struct runner *runner, const struct manifest *manifest,
 
 int launch_build(struct runner *runner, const struct manifest *manifest)
 {
-	char *source = manifest->text ? xstrdup(manifest->text) :
-					file_read_whole(manifest->source, MAX_SOURCE_BYTES);
+	char *source = manifest_source_text(manifest);
 	char *payload = NULL;
 	struct runner_request request = { .operation = RUNNER_BUILD };
 	struct runner_answer answer;
@@ -144,7 +142,7 @@ int launch_build(struct runner *runner, const struct manifest *manifest)
 	int err;
 
 	if (!source)
-		return fail_within("%s: source: ", manifest->path);
+		return -1;
 	out = allocated(open_memstream(&payload, &bytes));
 	put_request(out, runner, manifest, source);
 	fclose(out);

@@ -8,6 +8,46 @@
 /* A CPU device has a few MiB of local memory, and a GPU far less. */
 #define MAX_LOCAL_BYTES (UINT64_C(16) << 20)
 
+static int read_result(struct argument *argument, const struct field *field)
+{
+	const struct field result = field_member(field, "result_crc32");
+	uint64_t crc = 0;
+
+	if (result.json && field_count(&result, 0, UINT32_MAX, &crc))
+		return -1;
+	argument->has_result = result.json;
+	argument->result_crc32 = (uint32_t)crc;
+	return 0;
+}
+
+static int read_memory(struct argument *argument, const struct field *field, uint64_t element_bytes)
+{
+	const struct field memory = field_member(field, "memory");
+	const struct field offset = field_member(field, "offset");
+
+	if (!memory.json)
+		return offset.json ?
+			       field_fail(
+				       &offset,
+				       "it needs \"memory\", the name of the allocation that it is an offset in") :
+			       0;
+	argument->memory_name = field_text(&memory);
+	if (!argument->memory_name)
+		return -1;
+	if (!argument->bytes)
+		return field_fail(&memory,
+				  "a buffer of no elements is a null pointer, and lies in none");
+	if (offset.json &&
+	    field_count(&offset, 0, MAX_BUFFER_BYTES - argument->bytes, &argument->offset))
+		return -1;
+	if (argument->offset % element_bytes)
+		return field_fail(&offset,
+				  "%" PRIu64
+				  " bytes are no whole number of elements, which have %" PRIu64,
+				  argument->offset, element_bytes);
+	return 0;
+}
+
 static int read_buffer(struct argument *argument, const struct field *field, const char *folder)
 {
 	const struct field type = field_member(field, "buffer"),
@@ -26,7 +66,7 @@ static int read_buffer(struct argument *argument, const struct field *field, con
 			return -1;
 		contents->count *= padded_width(width);
 	}
-	if (argument_read_init(contents, field, "buffer,count", folder))
+	if (argument_read_init(contents, field, "buffer,count,memory,offset,result_crc32", folder))
 		return -1;
 	if (contents->count == COUNT_FROM_FILE)
 		return field_expected(&count, "the number of elements");
@@ -35,7 +75,7 @@ static int read_buffer(struct argument *argument, const struct field *field, con
 		return field_fail(&type,
 				  "the file's %" PRIu64 " bytes are no whole number of these",
 				  argument->bytes);
-	return 0;
+	return read_memory(argument, field, element_bytes) ?: read_result(argument, field);
 }
 
 static int read_local(struct argument *argument, const struct field *field)
@@ -105,7 +145,10 @@ static int read_image(struct argument *argument, const struct field *field, cons
 		argument->bytes *= image->size[i];
 	}
 	argument->contents.count = argument->bytes / scalar_bytes(argument->contents.type);
-	return argument_read_init(&argument->contents, field, "image,size,channels,format", folder);
+	if (argument_read_init(&argument->contents, field,
+			       "image,size,channels,format,result_crc32", folder))
+		return -1;
+	return read_result(argument, field);
 }
 
 static int read_sampler(struct argument *argument, const struct field *field)

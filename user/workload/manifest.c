@@ -117,6 +117,29 @@ static int read_program(struct manifest *manifest, const struct field *root, con
 	return -1;
 }
 
+static bool share_memory(const struct argument *a, const struct argument *b)
+{
+	return a == b ||
+	       (a->memory_name && b->memory_name && !strcmp(a->memory_name, b->memory_name));
+}
+
+static void lay_out_memory(struct manifest *manifest)
+{
+	for (size_t i = 0; i < manifest->argument_count; i++) {
+		struct argument *argument = &manifest->arguments[i];
+
+		for (size_t j = manifest->argument_count; j--;) {
+			const struct argument *other = &manifest->arguments[j];
+
+			if (!share_memory(argument, other))
+				continue;
+			argument->memory = j;
+			argument->memory_bytes = MAX(argument->memory_bytes,
+						     other->offset + other->bytes);
+		}
+	}
+}
+
 static int read_arguments(struct manifest *manifest, const struct field *root, const char *folder)
 {
 	const struct field list = field_member(root, "args");
@@ -131,6 +154,7 @@ static int read_arguments(struct manifest *manifest, const struct field *root, c
 		if (argument_read(&manifest->arguments[i], &item, folder))
 			return -1;
 	}
+	lay_out_memory(manifest);
 	return 0;
 }
 
@@ -168,10 +192,13 @@ static char *find_folder(const struct manifest *manifest)
 static int read_fields(struct manifest *manifest, const char *options)
 {
 	const struct field root = { .json = manifest->json };
+	const struct field driver = field_member(&root, "driver");
 	char *folder = find_folder(manifest);
 	bool failed = !folder ||
-		      field_object(&root, "source,kernel,options,global,local,offset,args") ||
-		      read_program(manifest, &root, folder);
+		      field_object(&root,
+				   "source,kernel,options,global,local,offset,args,driver") ||
+		      read_program(manifest, &root, folder) ||
+		      driver_facts_read(&manifest->driver, &driver);
 	int err = 0;
 
 	if (!failed && options && manifest_add_options(manifest, options, "."))
@@ -208,7 +235,8 @@ int manifest_vary(struct manifest *variant, const struct manifest *original, con
 
 	*variant = (struct manifest){ .path = xstrdup(original->path),
 				      .json = json_incref(original->json),
-				      .text = original->text };
+				      .text = original->text,
+				      .driver = original->driver };
 	copy_program(variant, original);
 	failed = !folder || (options && manifest_add_options(variant, options, ".")) ||
 		 read_launch(variant, folder, local);

@@ -9,6 +9,7 @@
 
 #include <jansson.h>
 
+#include "workload/driver_facts.h"
 #include "workload/field.h"
 
 #define DIMENSIONS 3
@@ -63,6 +64,17 @@ struct argument {
 	struct contents contents;
 	struct image image;
 	unsigned int sampler;
+	/*
+	 * A buffer lies at @offset in an allocation of @memory_bytes, which it shares with those
+	 * that have the same @memory_name. @memory is the index of the first of them. An argument
+	 * with no such name is alone in its allocation.
+	 */
+	const char *memory_name;
+	size_t memory;
+	uint64_t offset, memory_bytes;
+	/* The CRC-32 of a buffer or an image after the launch in the program that it came from. */
+	bool has_result;
+	uint32_t result_crc32;
 };
 
 struct manifest {
@@ -83,6 +95,7 @@ struct manifest {
 	bool has_local;
 	struct argument *arguments;
 	size_t argument_count;
+	struct driver_facts driver; /* which may be of another source or other options */
 };
 
 /* An error names the file and the field. Call manifest_free() whether or not it succeeds. */
@@ -102,6 +115,11 @@ void manifest_free(struct manifest *manifest);
 int manifest_read_local(const struct field *list, unsigned int dimensions, uint64_t *local);
 /* Returns the current error without the manifest's name in front, for a row of a table. */
 const char *manifest_error(const struct manifest *manifest);
+
+/* Returns the source's text, for the caller to free, or NULL after a failure. */
+char *manifest_source_text(const struct manifest *manifest);
+/* Sums the source's text and the options. It leaves out included files, and where files lie. */
+int manifest_source_sum(const struct manifest *manifest, uint32_t *sum);
 
 /* Checks and appends the build options in @text. Folders are relative to @folder. */
 int manifest_add_options(struct manifest *manifest, const char *text, const char *folder);

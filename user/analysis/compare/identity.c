@@ -1,11 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0
-#include <stdlib.h>
 #include <string.h>
 #include <zlib.h>
 
 #include "analysis/compare/identity.h"
 #include "base/error.h"
-#include "base/file.h"
 #include "base/text.h"
 #include "capture/chunk.h"
 #include "metrics/gpu.h"
@@ -28,24 +26,6 @@ static void add_numbers(uint32_t *sum, const uint64_t *numbers, size_t count)
 	}
 }
 
-/* Line ends and include folders differ between a desk and a phone, so the sum leaves them out. */
-static uint32_t sum_source(const struct manifest *manifest, const char *source)
-{
-	uint32_t sum = 0;
-
-	for (const char *line = source; *line; line += strspn(line, "\r\n")) {
-		size_t length = strcspn(line, "\r\n");
-
-		add_bytes(&sum, line, length);
-		line += length;
-	}
-	for (size_t i = 0; i < manifest->option_count; i++) {
-		if (!text_starts_with(manifest->options[i], "-I"))
-			add_bytes(&sum, manifest->options[i], strlen(manifest->options[i]) + 1);
-	}
-	return sum;
-}
-
 /* Captures store the sum, so it covers what the kernel sees, and not how soctap represents that. */
 static void add_argument(uint32_t *sum, const struct argument *argument)
 {
@@ -66,13 +46,9 @@ static void add_argument(uint32_t *sum, const struct argument *argument)
 
 int identify_launch(struct launch_facts *facts, const struct manifest *manifest)
 {
-	char *source = file_read_whole(manifest->source, MAX_SOURCE_BYTES);
-
-	if (!source)
-		return fail_within("%s: source: ", manifest->path);
+	if (manifest_source_sum(manifest, &facts->source_sum))
+		return -1;
 	text_copy(facts->kernel, sizeof(facts->kernel), manifest->kernel);
-	facts->source_sum = sum_source(manifest, source);
-	free(source);
 	facts->launch_sum = 0;
 	add_numbers(&facts->launch_sum, manifest->global, DIMENSIONS);
 	add_numbers(&facts->launch_sum, manifest->local, DIMENSIONS);
