@@ -173,4 +173,59 @@ test_a_sweep_is_ranked_on_the_desk_and_timed_on_the_phone() {
 	phone_is_tidy
 }
 
+# frame TYPE [DATA]: one of user/adb/protocol.h, with the number 0 and under 256 bytes.
+frame() {
+	local type data=${2-}
+	type=$(grep -oP '^\tFRAME_\K\w+' "$TOP/user/adb/protocol.h" | grep -nx "$1" | cut -d: -f1)
+	printf '%b%s' "$(printf '\\x%02x\\0\\0\\0' "$type" 0 "${#data}")" "$data"
+}
+
+# phone_replies <FRAMES: adb gives these in place of the reply of the phone's soctap.
+phone_replies() {
+	{ printf '\1soctap-frames\n' && cat; } >reply
+	rm desk/adb
+	cat >desk/adb <<-EOF
+		#!/bin/sh
+		case "\$*" in *serve) exec cat "$PWD/reply" ;; esac
+		exec "$TOP/tests/android/adb" "\$@"
+	EOF
+	chmod +x desk/adb
+}
+
+# folder_with TYPE NAME: the start of a folder, whose third entry is that.
+folder_with() {
+	frame RESULT_FOLDER ../../.taken/
+	frame INNER_FOLDER sub
+	frame INNER_FILE sub/first
+	frame DATA hello
+	frame DATA
+	frame "$1" "$2"
+	[[ $1 != INNER_FILE ]] || frame DATA
+}
+
+test_a_folder_from_the_phone_stays_in_its_place_and_comes_whole_or_not_at_all() {
+	local entry
+	plug_in_phone
+	mkdir -p work/empty work/taken
+	for entry in INNER_FILE:{../outside,sub/../../outside,"$PWD/work/outside",} INNER_FOLDER:../outside; do
+		{ folder_with "${entry%%:*}" "${entry#*:}" && frame END_OF_FOLDER && frame STATUS; } | phone_replies
+		refuses 1 'no path inside work/new' soctap --adb fetch -o work/new
+	done
+	folder_with INNER_FILE sub/first | phone_replies
+	refuses 1 'cannot write work/empty/sub/first: File exists' soctap --adb fetch -o work/empty
+	{ folder_with INNER_FILE last && frame STATUS; } | phone_replies
+	refuses 1 garbled soctap --adb fetch -o work/new/
+	folder_with INNER_FILE last | phone_replies
+	refuses 1 'lost the phone' soctap --adb fetch -o work/empty
+	[[ $(find work | sort | xargs) == 'work work/empty work/taken' ]]
+
+	{ folder_with INNER_FILE last && frame END_OF_FOLDER && frame STATUS; } | phone_replies
+	run env -C work soctap --adb fetch
+	exits 0
+	has err 'fetched taken-2$'
+	[[ $(find work -type f | sort | xargs) == 'work/taken-2/last work/taken-2/sub/first' ]]
+	has work/taken-2/sub/first '^hello$'
+	refuses 1 'work/taken-2 is not empty' soctap --adb fetch -o work/taken-2
+}
+
 run_tests "$@"

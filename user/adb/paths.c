@@ -38,3 +38,13 @@ char *path_simplified(const char *path)
 	*end = '\0';
 	return simple;
 }
+
+bool path_stays_inside(const char *path)
+{
+	char *absolute = xasprintf("/%s", path), *simple = path_simplified(absolute);
+	const bool stays = *path && simple && !strcmp(simple, absolute);
+
+	free(simple);
+	free(absolute);
+	return stays;
+}

@@ -9,7 +9,7 @@
  *
  *   desk:   JOB, then ARGUMENTs, VARIABLEs, OUTPUTs, FOLDERs and FILEs, then START
  *   phone:  STDOUT, STDERR and MORE_INPUT        desk: SIGNAL, INPUT, RESIZE, READER_GONE and TAKEN
- *   phone:  RESULTs and TRIGGERs, then STATUS
+ *   phone:  RESULTs, RESULT_FOLDERs and TRIGGERs, then STATUS
  *   desk:   RECEIPT, before which the phone deletes nothing
  *
  * To a fetch the phone first replies with the JOB that it has found. It may send FAILURE at any
@@ -51,7 +51,7 @@ enum frame_type {
 	FRAME_JOB = 1, /* job_flags; its name */
 	FRAME_ARGUMENT, /* one argument of the command */
 	FRAME_VARIABLE, /* NAME=VALUE */
-	FRAME_OUTPUT, /* the desk's name for the next of the job's files */
+	FRAME_OUTPUT, /* the desk's name for the next of the job's outputs */
 	FRAME_FOLDER, /* a path to make */
 	FRAME_FILE, /* a path; its DATA follow */
 	FRAME_DATA, /* bytes; an empty frame ends the file */
@@ -69,6 +69,10 @@ enum frame_type {
 	FRAME_STATUS, /* the exit status */
 	FRAME_FAILURE, /* a message */
 	FRAME_TAKEN, /* how many more bytes of STDOUT and STDERR frames the desk has dealt with */
+	FRAME_RESULT_FOLDER, /* as RESULT, but INNER_FOLDERs and INNER_FILEs follow */
+	FRAME_INNER_FOLDER, /* a path in the RESULT_FOLDER, ahead of what it holds */
+	FRAME_INNER_FILE, /* a path in the RESULT_FOLDER; its DATA follow */
+	FRAME_END_OF_FOLDER, /* all of the RESULT_FOLDER has been sent */
 };
 
 enum job_flags {
@@ -84,6 +88,7 @@ enum job_flags {
 	JOB_FORCE = 1 << 9, /* resume it even if another desk follows it */
 	JOB_DISCARD = 1 << 10, /* stop it, and delete its results unsent */
 	JOB_HAS_INPUTS = 1 << 11, /* it needs a folder while it runs, even if it is not durable */
+	JOB_WRITES_FOLDER = 1 << 12, /* its first output is a folder */
 };
 
 #endif

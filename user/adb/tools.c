@@ -9,6 +9,7 @@ const char *const tool_names[TOOL_COUNT] = {
 	[TOOL_SOCTAP] = "soctap",
 	[TOOL_RUNNER] = "soctap-cl",
 	[TOOL_MODULE] = "soctap.ko",
+	[TOOL_INTERPOSER] = "libsoctap-kernels.so",
 };
 
 uint64_t tool_checksum(const char *path)

@@ -5,6 +5,7 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "adb/desk/folder.h"
 #include "adb/desk/remote_command.h"
 #include "adb/paths.h"
 #include "base/alloc.h"
@@ -87,15 +88,30 @@ void remote_command_replace(struct remote_command *remote, const char *path, cha
 	free(replacement);
 }
 
-int remote_command_add_output_file(struct remote_command *remote, const char *path)
+static void declare_output(struct remote_command *remote, const char *path)
 {
-	if (output_check(path))
-		return -1;
 	remote->flags |= JOB_DURABLE;
 	remote_command_replace(remote, path,
 			       xasprintf("%s/%s" JOB_OUTPUT_FORMAT, remote->home, remote->name,
 					 remote->outputs.count));
 	string_list_add(&remote->outputs, xstrdup(path));
+}
+
+int remote_command_add_output_file(struct remote_command *remote, const char *path)
+{
+	if (output_check(path))
+		return -1;
+	declare_output(remote, path);
+	return 0;
+}
+
+int remote_command_add_output_folder(struct remote_command *remote, const char *path)
+{
+	if (folder_check(path))
+		return -1;
+	if (!remote->outputs.count)
+		remote->flags |= JOB_WRITES_FOLDER;
+	declare_output(remote, path);
 	return 0;
 }
 
@@ -251,5 +267,5 @@ int remote_command_need_tool(struct remote_command *remote, enum tool tool)
 		return 0;
 	return fail("cannot read %s, which the phone needs: %s; build it with make android%s",
 		    remote->tools[tool], strerror(errno),
-		    tool == TOOL_RUNNER ? " NDK=/path/to/ndk" : ", or install soctap-android");
+		    tool == TOOL_SOCTAP ? ", or install soctap-android" : " NDK=/path/to/ndk");
 }

@@ -33,8 +33,8 @@ struct upload {
  * @flags:         a mask of enum job_flags
  * @home:          soctap's folder on the phone
  * @name:          the job's name, which is also that of its folder in @home
- * @outputs:       the desk's path for each file that the command writes
- * @fetch_to:      for a fetch, the path that the user gave for the job's first file, or NULL
+ * @outputs:       the desk's path for each file or folder that the command writes
+ * @fetch_to:      for a fetch, the path that the user gave for the job's first output, or NULL
  * @capture:       the desk's path of a capture that the user should report next, or NULL
  * @tools:         the desk's copy of each tool that the phone needs, or NULL
  */
@@ -67,6 +67,11 @@ void remote_command_free(struct remote_command *remote);
  */
 int remote_command_add_output(struct remote_command *remote, const char *path);
 int remote_command_add_output_file(struct remote_command *remote, const char *path);
+/*
+ * Declares a folder that the command makes and fills, and makes the job durable. On the desk it must
+ * be new or empty. Its plain files and folders come back whatever the exit status.
+ */
+int remote_command_add_output_folder(struct remote_command *remote, const char *path);
 /* Declares a file that the command reads. */
 int remote_command_add_input(struct remote_command *remote, const char *path);
 /* Declares the file that the environment variable @name names, if it is set. */

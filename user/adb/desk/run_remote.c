@@ -202,6 +202,10 @@ static int handle_frame(struct remote_run *run)
 		run->wants_input = true;
 		return 0;
 	case FRAME_RESULT:
+	case FRAME_RESULT_FOLDER:
+	case FRAME_INNER_FOLDER:
+	case FRAME_INNER_FILE:
+	case FRAME_END_OF_FOLDER:
 	case FRAME_TRIGGER:
 	case FRAME_DATA:
 		return download_handle_frame(&run->download, frame);
@@ -281,7 +285,8 @@ static int advise_fetch(const struct remote_run *run)
 	const struct remote_command *remote = run->remote;
 	const char *first = remote->outputs.count ? remote->outputs.items[0] : remote->fetch_to;
 	const bool needs_name = has_flag(run, JOB_STREAMS_FILE) || error_is_usage();
-	const char *path = needs_name ? "FILE" : first;
+	const char *placeholder = run->download.flags & JOB_WRITES_FOLDER ? "DIR" : "FILE";
+	const char *path = needs_name ? placeholder : first;
 	char *serial = shell_quote(run->serial), *name = path ? shell_quote(path) : NULL;
 
 	error_set(
@@ -317,7 +322,7 @@ static int follow(struct remote_run *run)
 
 static int run_over_link(const char *serial, const char *line, const struct remote_command *remote)
 {
-	struct remote_run run = { remote, serial, .download.remote = remote,
+	struct remote_run run = { remote, serial, .download = { remote, remote->flags },
 				  .stdout_fd = STDOUT_FILENO, .status = -1 };
 	const bool failed = link_open(&run.link, serial, line) ||
 			    link_send_request(&run.link, remote);

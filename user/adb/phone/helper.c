@@ -12,6 +12,7 @@
 #include "adb/paths.h"
 #include "adb/phone/helper.h"
 #include "adb/phone/relay.h"
+#include "adb/phone/results.h"
 #include "adb/phone/supervisor.h"
 #include "adb/phone/triggers.h"
 #include "adb/tools.h"
@@ -72,35 +73,6 @@ static int print_inventory(const char *home)
 	return EXIT_DONE;
 }
 
-static int send_file(enum frame_type type, size_t index, const char *name, const char *path)
-{
-	const int fd = open(path, O_RDONLY | O_CLOEXEC);
-	int err = 0;
-
-	if (fd < 0 || !frame_write_text(TO_DESK, type, (uint32_t)index, name) ||
-	    !frame_write_contents(TO_DESK, fd))
-		err = fail("cannot read %s on the phone: %s", path, strerror(errno));
-	if (fd >= 0)
-		close(fd);
-	return err;
-}
-
-/* A file that a failed command left empty is not sent, so that it replaces nothing on the desk. */
-static int send_results(const struct adb_job *job, int status)
-{
-	int err = 0;
-
-	for (size_t i = 0; !err && i < job->outputs.count; i++) {
-		char *path = job_output_path(job, i);
-		struct stat file;
-
-		if (!stat(path, &file) && (file.st_size || !status))
-			err = send_file(FRAME_RESULT, i, job->outputs.items[i], path);
-		free(path);
-	}
-	return err;
-}
-
 static bool await_receipt(void)
 {
 	struct frame frame = { 0 };
@@ -123,13 +95,13 @@ static int deliver(const struct adb_job *job, uint32_t request, int status)
 
 	if ((job->flags & JOB_DURABLE) && !job_exists(job))
 		return fail("another soctap --adb has fetched it");
-	err = request & JOB_DISCARD ? 0 : send_results(job, status);
+	err = request & JOB_DISCARD ? 0 : results_send(TO_DESK, job, status);
 	if (request & JOB_BRINGS_TRIGGERS)
 		triggers_find(job->home, &triggers);
 	for (size_t i = 0; !err && i < triggers.paths.count; i++)
-		err = send_file(FRAME_TRIGGER, 0,
-				trigger_desk_path(job->home, triggers.paths.items[i]),
-				triggers.paths.items[i]);
+		err = results_send_file(TO_DESK, FRAME_TRIGGER, 0,
+					trigger_desk_path(job->home, triggers.paths.items[i]),
+					triggers.paths.items[i]);
 	if (!err && frame_write_number(TO_DESK, FRAME_STATUS, (uint32_t)status) &&
 	    await_receipt()) {
 		job_remove(job);

@@ -22,7 +22,7 @@
  * @flags:     a mask of enum job_flags
  * @window:    the size of the desk's terminal, as in FRAME_RESIZE
  * @variables: NAME=VALUE settings for the command's environment
- * @outputs:   the desk's name for each file that the command writes
+ * @outputs:   the desk's name for each file or folder that the command writes
  */
 struct adb_job {
 	const char *home;
@@ -39,7 +39,7 @@ size_t job_count_waiting(const char *home);
 /* Loads the newest of those jobs into @job. Returns 1, or 0 if there is none, or -1. */
 int job_resume(struct adb_job *job, bool even_if_followed);
 
-/* Returns the phone's path of an output file, for the caller to free. */
+/* Returns the phone's path of an output, for the caller to free. */
 char *job_output_path(const struct adb_job *job, size_t index);
 /* Returns the name of the socket on which the job's supervisor listens, for the caller to free. */
 char *job_socket_name(const struct adb_job *job);
