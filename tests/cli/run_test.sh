@@ -119,6 +119,51 @@ test_a_write_that_the_first_launch_did_not_make_is_restored_too() {
 	saved b d4 1
 }
 
+# The memory begins as 0 to 127 and then 256 sevens. low and same are its first 256 numbers, and high its last.
+test_buffers_in_one_memory_see_each_other_and_are_restored() {
+	kernel '{"buffer": "int", "count": 256, "memory": "m"},
+		{"buffer": "int", "count": 256, "memory": "m", "init": "iota"},
+		{"buffer": "int", "count": 256, "memory": "m", "offset": 512, "init": "constant", "value": 7},
+		{"buffer": "int", "count": 3}' <<-'EOF'
+		kernel void k(volatile global int *low, volatile global int *same, volatile global int *high, global int *seen)
+		{
+			low[5] += 100;
+			high[1] += 10;
+			seen[0] = same[5];
+			seen[1] = low[129];
+			seen[2] = low == same;
+		}
+	EOF
+	launch --save 3=seen --save 2=high -o shared
+	saved seen d4 '105 17 1'
+	saved high d4 '7 17 7' -N12
+	holds '.restored_bytes == 1024 + 1024 + 12'
+	jq 'del(.args[1].memory)' m.json >apart.json
+	refuses 1 'another launch of the kernel' soctap compare shared apart.json --gpu mali-g715
+	jq '.args[2].offset = 4' m.json >odd.json
+	refuses 1 'args\[2\].offset: .* only at a multiple of [0-9]+ bytes, and not at 4' soctap run odd.json
+}
+
+# gzip ends its file with the CRC-32 of the data.
+test_the_first_launch_is_checked_against_the_programs_results() {
+	local crc
+	crc=$(printf bcde | gzip | tail -c 8 | od -An -tu4 -N4)
+	kernel "$(ints 1)"', {"buffer": "uchar", "count": 4, "init": "iota", "start": 97, "result_crc32": '"$crc}" \
+		'"global": [4]' <<<'kernel void k(global int *unused, global uchar *a) { a[get_global_id(0)]++; }'
+	launch --no-restore
+	holds '.reproduces == true'
+	run soctap run m.json --repeats 1
+	has out "^outputs +equal the program's own"
+	sed -i 's/++/--/' k.cl
+	launch
+	holds '.reproduces == false and .first_different == 1'
+	run soctap run m.json --repeats 1
+	has out '^outputs +differ .* args\[1\]'
+	manifest "$(ints 1), $(ints 1)"
+	launch
+	holds 'has("reproduces") and (.reproduces | type) == "null"'
+}
+
 test_more_local_memory_than_the_device_has_is_refused() {
 	kernel "$(ints 1)"', {"local": 16777216}' <<-'EOF'
 		kernel void k(global int *out, local int *given)
@@ -270,6 +315,15 @@ test_a_failed_build_shows_the_log() {
 		kernel void k(global half *a) { half x = *a; *a = x * x; }
 	EOF
 	refuses 1 'lacks the extension cl_khr_fp16' soctap run m.json
+}
+
+test_a_successful_build_shows_its_warnings_once() {
+	printf '#warning mind the gap\nkernel void k(global int *a) { *a = 1; }\n' | kernel "$(ints 1)"
+	launch
+	has err 'k.cl:1:.*mind the gap'
+	grep 'mind the gap' err >alone
+	launch --gpu mali-g715 --sweep N=1,2
+	grep 'mind the gap' err | cmp - alone
 }
 
 test_a_manifest_that_does_not_fit_the_kernel_names_the_field() {

@@ -307,6 +307,17 @@ test_a_variant_that_skips_arithmetic_is_faster_but_cannot_win() {
 	has out '^best +the original' ' differs +STEPS=2: args\[0\]: 64 of 64 elements'
 }
 
+test_a_variant_that_hangs_is_refused() {
+	kernel '"options": "-DSTEP=1", "global": [1], "args": [{"buffer": "int", "count": 1}]' <<-'EOF'
+		kernel void k(volatile global int *to) { while (*to < 9) *to += STEP; }
+	EOF
+	sim --sweep STEP=2,3
+	jq '.sweep |= sort_by(.variant) | .sweep[0].launch.options = "-USTEP -DSTEP=0"' out >ranking.json
+	on_device --ranking ranking.json --best 1
+	holds '[.sweep[].status] == ["equal", "refused"]' \
+		"$(row STEP=2).why | test(\"did not end within\")"
+}
+
 # The test library takes 1 ns for each work-item times the third argument, and 100 us more.
 test_the_device_chooses_the_winner_and_a_refused_variant_gives_way() {
 	export SOCTAP_OPENCL=$TOP/build/libfake-opencl.so FAKE_CL_ARGUMENTS=3 FAKE_CL_ITEM_NS=1 FAKE_CL_GROUP_ITEMS=64

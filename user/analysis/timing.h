@@ -3,7 +3,15 @@
 #ifndef ANALYSIS_TIMING_H
 #define ANALYSIS_TIMING_H
 
+#include "base/kernel_facts.h"
 #include "capture/reader.h"
+
+/* Whether a launch left what the program that it was taken from did. */
+enum results {
+	RESULTS_UNCHECKED,
+	RESULTS_EQUAL,
+	RESULTS_DIFFER,
+};
 
 struct timing {
 	const char *kernel, *device, *platform, *driver;
@@ -13,6 +21,9 @@ struct timing {
 	uint64_t restored_bytes; /* before each launch */
 	double median_ns, min_ns, max_ns;
 	double spread_pct; /* the interquartile range over the median; NaN if that is 0 */
+	struct driver_facts facts;
+	enum results results;
+	uint32_t first_different; /* an index into the arguments, with RESULTS_DIFFER */
 };
 
 /* Sets the repeats and the statistics of @timing. It sorts @ns, which must not be empty. */

@@ -13,4 +13,19 @@ struct kernel_facts {
 	bool has_private_bytes;
 };
 
+/* The same, with which build on which device they are of. */
+struct driver_facts {
+	char device[128]; /* empty if there are no facts */
+	uint32_t source_sum; /* see manifest_source_sum() */
+	struct kernel_facts kernel;
+};
+
+/* The programs that load a driver include this file, and do not have jansson. */
+struct json_t;
+
+/* Adds a key for each fact that is known, and returns @object. */
+struct json_t *kernel_facts_add_to_json(struct json_t *object, const struct kernel_facts *facts);
+/* Returns them in the form of a manifest's "driver". */
+struct json_t *driver_facts_to_json(const struct driver_facts *facts);
+
 #endif

@@ -6,6 +6,7 @@
 #ifndef CAPTURE_DESCRIPTION_H
 #define CAPTURE_DESCRIPTION_H
 
+#include "base/kernel_facts.h"
 #include "capture/cpus.h"
 #include "capture/sample.h"
 #include "kmod/common/beat_width.h"
@@ -187,6 +188,7 @@ struct dram_facts {
  * @source_sum: a checksum of the source and its options
  * @launch_sum: one of the sizes and the arguments
  * @per_region: the launches in each region that has the kernel's name
+ * @driver:     what the device's driver said of the kernel
  */
 struct launch_facts {
 	char kernel[FACT_SIZE];
@@ -195,6 +197,7 @@ struct launch_facts {
 	uint32_t source_sum;
 	uint32_t launch_sum;
 	uint32_t per_region;
+	struct kernel_facts driver;
 };
 
 #define MAX_SCREEN_EDGE 65536

@@ -68,12 +68,14 @@ static json_t *encode_dram(const struct dram_facts *dram)
 
 static json_t *encode_launch(const struct launch_facts *launch)
 {
-	return allocated(json_pack("{s:o, s:o, s:I, s:I, s:I, s:I}", "kernel",
-				   text_to_json(launch->kernel), "device",
-				   text_to_json(launch->device), "cores", (json_int_t)launch->cores,
-				   "source_sum", (json_int_t)launch->source_sum, "launch_sum",
-				   (json_int_t)launch->launch_sum, "per_region",
-				   (json_int_t)launch->per_region));
+	json_t *object = allocated(
+		json_pack("{s:o, s:o, s:I, s:I, s:I, s:I}", "kernel", text_to_json(launch->kernel),
+			  "device", text_to_json(launch->device), "cores",
+			  (json_int_t)launch->cores, "source_sum", (json_int_t)launch->source_sum,
+			  "launch_sum", (json_int_t)launch->launch_sum, "per_region",
+			  (json_int_t)launch->per_region));
+
+	return kernel_facts_add_to_json(object, &launch->driver);
 }
 
 static json_t *encode_app(const struct app_facts *app)
@@ -248,6 +250,23 @@ static int decode_dram(struct dram_facts *dram, json_t *object)
 	return 0;
 }
 
+static int decode_kernel_facts(struct kernel_facts *facts, json_t *object)
+{
+	json_int_t registers = 0, private_bytes = 0, max_group = 0;
+	json_error_t error;
+
+	if (json_unpack_ex(object, &error, 0, "{s?I, s?I, s?I}", "registers", &registers,
+			   "private_bytes", &private_bytes, "max_group", &max_group))
+		return reject(error.text);
+	if (registers < 0 || private_bytes < 0 || max_group < 0)
+		return reject("a number of the launch");
+	facts->registers = (uint64_t)registers;
+	facts->private_bytes = (uint64_t)private_bytes;
+	facts->max_group = (uint64_t)max_group;
+	facts->has_private_bytes = json_object_get(object, "private_bytes");
+	return 0;
+}
+
 static int decode_launch(struct launch_facts *launch, json_t *object)
 {
 	json_int_t cores = 0, source_sum, launch_sum, per_region;
@@ -263,7 +282,7 @@ static int decode_launch(struct launch_facts *launch, json_t *object)
 		return reject("a number of the launch");
 	text_copy(launch->kernel, sizeof(launch->kernel), kernel);
 	text_copy(launch->device, sizeof(launch->device), device);
-	return 0;
+	return decode_kernel_facts(&launch->driver, object);
 }
 
 static int decode_app(struct app_facts *app, json_t *object)

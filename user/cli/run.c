@@ -258,7 +258,8 @@ static int run_manifest(const struct run_arguments *arguments, const struct mani
 	if (is_sweep(arguments))
 		return sweep_manifest(arguments, manifest);
 	failed = runner_open(&runner, arguments->device) ||
-		 launch_prepare(&launch, &runner, manifest) || measure(arguments, &launch);
+		 launch_prepare(&launch, &runner, manifest, SHOW_BUILD_LOG) ||
+		 measure(arguments, &launch);
 	launch_free(&launch);
 	runner_close(&runner);
 	return failed ? -1 : 0;

@@ -211,6 +211,7 @@ int launch_record(const struct launch *launch, const struct launch_plan *plan,
 		return -1;
 	text_copy(run.facts.device, sizeof(run.facts.device), timing->device);
 	run.facts.cores = launch->runner->device.cores;
+	run.facts.driver = timing->facts.kernel;
 	run.restores = timing->restored_bytes;
 	with_work.output_mode = mode_for(request->output);
 	with_work.sampling.needs_counters = true;

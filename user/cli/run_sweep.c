@@ -7,6 +7,7 @@
 #include <string.h>
 
 #include "base/alloc.h"
+#include "base/clock.h"
 #include "base/file.h"
 #include "base/text.h"
 #include "cli/run_sweep.h"
@@ -18,6 +19,12 @@
 #define MAX_RANKING_BYTES (16 << 20)
 /* A path of the desk's, as all uploads have. No such file need exist there. */
 #define UPLOADED_RANKING "/soctap-ranking.json"
+/*
+ * A variant hangs if its launches take this many times as long as the original's, and this much
+ * more. Some drivers finish compiling at the first launch, which can take seconds.
+ */
+#define TIMEOUT_FACTOR 10
+#define LEAST_TIMEOUT_NS (10 * NS_PER_S)
 
 struct device_sweep {
 	const struct sweep_request *request;
@@ -26,6 +33,7 @@ struct device_sweep {
 	const struct launch_plan *plan;
 	struct outputs outputs; /* the original's */
 	json_t *ranking, *original;
+	uint64_t timeout_ns; /* for a variant's launches */
 };
 
 static json_t *read_ranking(const char *path)
@@ -80,6 +88,16 @@ static int warn_of_weak_outputs(const struct device_sweep *sweep, const struct l
 	return MIN(differs, 0);
 }
 
+static int measure_original(struct device_sweep *sweep, const struct launch *launch,
+			    struct timing *timing)
+{
+	const uint64_t start_ns = boottime_ns();
+	int err = launch_measure(launch, sweep->plan, timing);
+
+	sweep->timeout_ns = LEAST_TIMEOUT_NS + TIMEOUT_FACTOR * (boottime_ns() - start_ns);
+	return err;
+}
+
 /* The device idles while the simulator runs, so the original is timed after that, as the rest are. */
 static int rank_and_run_original(struct device_sweep *sweep)
 {
@@ -87,10 +105,10 @@ static int rank_and_run_original(struct device_sweep *sweep)
 	struct runner runner;
 	struct timing timing;
 	bool failed = runner_open(&runner, sweep->device) ||
-		      launch_prepare(&launch, &runner, sweep->manifest);
+		      launch_prepare(&launch, &runner, sweep->manifest, SHOW_BUILD_LOG);
 
 	sweep->ranking = failed ? NULL : find_ranking(sweep->request, runner.device.name);
-	failed = !sweep->ranking || launch_measure(&launch, sweep->plan, &timing) ||
+	failed = !sweep->ranking || measure_original(sweep, &launch, &timing) ||
 		 outputs_fetch(&sweep->outputs, &launch) || warn_of_weak_outputs(sweep, &launch);
 	if (!failed)
 		sweep->original = timing_to_json(&timing);
@@ -108,9 +126,13 @@ static int run_variant(const struct device_sweep *sweep, const struct manifest *
 	struct timing timing;
 	int result = -1;
 
-	if (!runner_open(&runner, sweep->device) && !launch_prepare(&launch, &runner, variant) &&
-	    !launch_measure(&launch, sweep->plan, &timing))
-		result = outputs_compare(&sweep->outputs, &launch, sweep->request->tolerance);
+	if (!runner_open(&runner, sweep->device) &&
+	    !launch_prepare(&launch, &runner, variant, HIDE_BUILD_LOG)) {
+		runner.timeout_ns = sweep->timeout_ns;
+		if (!launch_measure(&launch, sweep->plan, &timing))
+			result = outputs_compare(&sweep->outputs, &launch,
+						 sweep->request->tolerance);
+	}
 	if (result >= 0)
 		json_object_update_new(row, timing_to_json(&timing));
 	launch_free(&launch);

@@ -70,20 +70,37 @@ static void put_request(FILE *out, const struct runner *runner, const struct man
 	free(path);
 }
 
-static void print_log(const char *log)
+static bool asks_for_statistics(const struct manifest *manifest)
 {
+	for (size_t i = 0; i < manifest->option_count; i++) {
+		if (!strcmp(manifest->options[i], "-cl-nv-verbose"))
+			return true;
+	}
+	return false;
+}
+
+/* The runner has NVIDIA's assembler write these lines, to learn the registers from them. */
+static bool is_statistic(const char *line)
+{
+	return text_starts_with(line, "ptxas info") || strstr(line, " bytes stack frame, ");
+}
+
+static void print_log(const struct manifest *manifest, const char *log)
+{
+	const bool wants_statistics = asks_for_statistics(manifest);
 	char *copy = xstrdup(log), *rest = copy;
 	const char *line;
 
 	for (char *tab = copy; (tab = strchr(tab, '\t'));)
 		*tab = ' ';
-	for (int lines = 0; (line = strtok_r(rest, "\r\n", &rest)); lines++) {
-		char *safe = text_for_terminal(lines < MAX_LOG_LINES ? line : "...");
+	for (int lines = 0; lines <= MAX_LOG_LINES && (line = strtok_r(rest, "\r\n", &rest));) {
+		char *safe;
 
+		if (!line[strspn(line, " ")] || (is_statistic(line) && !wants_statistics))
+			continue;
+		safe = text_for_terminal(lines++ < MAX_LOG_LINES ? line : "...");
 		fprintf(stderr, "%s\n", safe);
 		free(safe);
-		if (lines == MAX_LOG_LINES)
-			break;
 	}
 	free(copy);
 }
@@ -122,7 +139,7 @@ static int explain(const struct runner *runner, const struct manifest *manifest,
 {
 	char extension[RUNNER_NAME_SIZE];
 
-	print_log(log);
+	print_log(manifest, log);
 	if (find_missing_extension(runner, log, extension, sizeof(extension)))
 		return fail(
 			"%s does not build on %s, which lacks the extension %s; the driver's log is above",
@@ -131,9 +148,11 @@ static int explain(const struct runner *runner, const struct manifest *manifest,
 		    runner->device.name);
 }
 
-int launch_build(struct runner *runner, const struct manifest *manifest)
+int launch_build(struct runner *runner, const struct manifest *manifest, enum build_log log)
 {
-	char *source = manifest_source_text(manifest);
+	char *source = manifest_source_sum(manifest, &runner->source_sum) ?
+			       NULL :
+			       manifest_source_text(manifest);
 	char *payload = NULL;
 	struct runner_request request = { .operation = RUNNER_BUILD };
 	struct runner_answer answer;
@@ -150,6 +169,8 @@ int launch_build(struct runner *runner, const struct manifest *manifest)
 	err = runner_call(runner, request, allocated(payload), &answer);
 	if (err && runner->pid)
 		explain(runner, manifest, answer.data);
+	else if (!err && log == SHOW_BUILD_LOG)
+		print_log(manifest, answer.data);
 	free(answer.data);
 	free(payload);
 	free(source);

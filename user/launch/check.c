@@ -75,10 +75,14 @@ static int check_argument(const struct launch *launch, size_t index)
 		return fail("args[%zu]: the kernel takes %s, '%s %s', but this is %s", index,
 			    kind_names[parameter->kind], parameter->type, parameter->name,
 			    given.text);
-	if (argument->contents.count && argument->bytes > device->max_buffer_bytes)
+	if (argument->contents.count && argument->memory_bytes > device->max_buffer_bytes)
 		return fail("args[%zu]: %s is more than %s can allocate at once, %s", index,
-			    quantity((double)argument->bytes, "B").text, device->name,
+			    quantity((double)argument->memory_bytes, "B").text, device->name,
 			    quantity((double)device->max_buffer_bytes, "B").text);
+	if (argument->offset % device->sub_buffer_alignment)
+		return fail("args[%zu].offset: %s can begin a buffer only at a multiple of %" PRIu64
+			    " bytes, and not at %" PRIu64,
+			    index, device->name, device->sub_buffer_alignment, argument->offset);
 	return 0;
 }
 

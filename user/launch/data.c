@@ -2,6 +2,7 @@
 /* Sends a manifest's arguments to the runner, and fetches them back. */
 #include <stdlib.h>
 #include <string.h>
+#include <zlib.h>
 
 #include "base/alloc.h"
 #include "base/error.h"
@@ -39,6 +40,9 @@ static int create(struct runner *runner, uint32_t index, const struct argument *
 
 	description->kind = argument->kind;
 	description->bytes = argument->bytes;
+	description->memory = argument->memory;
+	description->offset = argument->offset;
+	description->memory_bytes = argument->memory_bytes;
 	description->sampler = argument->sampler;
 	memcpy(description->image.size, argument->image.size, sizeof(description->image.size));
 	description->image.shape = argument->image.shape;
@@ -139,4 +143,32 @@ int launch_save(const struct launch *launch, uint32_t index, const char *path)
 
 	outfile_close(&file);
 	return failed ? -1 : 0;
+}
+
+static int sum_chunk(void *context, const void *data, size_t bytes)
+{
+	uLong *crc = context;
+
+	*crc = crc32_z(*crc, data, bytes);
+	return 0;
+}
+
+int launch_check_results(const struct launch *launch, struct timing *timing)
+{
+	for (uint32_t i = 0; i < launch->manifest->argument_count; i++) {
+		const struct argument *argument = &launch->manifest->arguments[i];
+		uLong crc = 0;
+
+		if (!argument->has_result)
+			continue;
+		if (launch_read(launch, i, sum_chunk, &crc))
+			return -1;
+		if (crc != argument->result_crc32) {
+			timing->results = RESULTS_DIFFER;
+			timing->first_different = i;
+			return 0;
+		}
+		timing->results = RESULTS_EQUAL;
+	}
+	return 0;
 }

@@ -4,12 +4,15 @@
 
 #include "base/alloc.h"
 #include "base/error.h"
+#include "base/text.h"
 #include "launch/launch.h"
+#include "workload/memory.h"
 
-int launch_prepare(struct launch *launch, struct runner *runner, const struct manifest *manifest)
+int launch_prepare(struct launch *launch, struct runner *runner, const struct manifest *manifest,
+		   enum build_log log)
 {
 	*launch = (struct launch){ 0 };
-	return launch_build(runner, manifest) ? -1 : launch_select(launch, runner, manifest);
+	return launch_build(runner, manifest, log) ? -1 : launch_select(launch, runner, manifest);
 }
 
 int launch_select(struct launch *launch, struct runner *runner, const struct manifest *manifest)
@@ -29,24 +32,56 @@ int launch_select(struct launch *launch, struct runner *runner, const struct man
 	return 0;
 }
 
+struct driver_facts launch_driver_facts(const struct launch *launch)
+{
+	struct driver_facts facts = { .source_sum = launch->runner->source_sum,
+				      .kernel = launch->kernel->facts };
+
+	text_copy(facts.device, sizeof(facts.device), launch->runner->device.name);
+	return facts;
+}
+
 void launch_free(struct launch *launch)
 {
 	free(launch->kernel);
+}
+
+static bool may_need_restoring(const struct launch *launch, uint32_t index)
+{
+	const struct runner_parameter *parameter = &launch->kernel->parameters[index];
+
+	return launch->manifest->arguments[index].contents.count && !parameter->read_only &&
+	       !parameter->write_only;
+}
+
+/* Of several arguments that have the same bytes, the first is restored. */
+static bool is_restored_with_another(const struct launch *launch, uint32_t index)
+{
+	const struct argument *list = launch->manifest->arguments;
+
+	for (uint32_t i = 0; i < launch->manifest->argument_count; i++) {
+		if (may_need_restoring(launch, i) && memory_contains(&list[i], &list[index]) &&
+		    (i < index || list[i].bytes > list[index].bytes))
+			return true;
+	}
+	return false;
 }
 
 /* Watches each argument that the kernel may both read and write. */
 static int watch_arguments(const struct launch *launch)
 {
 	for (uint32_t i = 0; i < launch->manifest->argument_count; i++) {
-		const struct contents *contents = &launch->manifest->arguments[i].contents;
-		const struct runner_parameter *parameter = &launch->kernel->parameters[i];
+		const struct argument *argument = &launch->manifest->arguments[i];
+		const struct contents *contents = &argument->contents;
 		struct runner_request request = { .operation = RUNNER_WATCH, .index = i };
 		uint64_t element;
 
-		if (!contents->count || parameter->read_only || parameter->write_only)
+		if (!may_need_restoring(launch, i) || is_restored_with_another(launch, i))
 			continue;
 		element = contents_element(contents, 0);
-		request.bytes = contents_are_uniform(contents) ? scalar_bytes(contents->type) : 0;
+		/* In a shared memory, a later buffer may have been filled over this one. */
+		if (contents_are_uniform(contents) && !argument->memory_name)
+			request.bytes = scalar_bytes(contents->type);
 		if (runner_call(launch->runner, request, &element, NULL))
 			return fail_within("args[%u]: ", i);
 	}
@@ -90,17 +125,23 @@ int launch_run(const struct launch *launch, uint32_t count, uint64_t *ns)
 	return runner_receive_into(launch->runner, ns, count * sizeof(*ns));
 }
 
+/* Only the first launch is sure to start from the manifest's data, so its results are checked. */
+static int run_first(const struct launch *launch, uint64_t *ns, struct timing *timing)
+{
+	return launch_run(launch, 1, ns) ?: launch_check_results(launch, timing);
+}
+
 /*
  * The first launch shows which bytes to restore. A kernel with a race may write elsewhere in a
  * later launch, so the buffers are compared again at the end. If more has changed, the launches saw
  * different data, and they are repeated with everything restored.
  */
 static int run_restoring(const struct launch *launch, uint32_t count, uint64_t *ns,
-			 uint64_t *restored)
+			 struct timing *timing)
 {
-	uint64_t finally_changed;
+	uint64_t *restored = &timing->restored_bytes, finally_changed;
 
-	if (watch_arguments(launch) || launch_run(launch, 1, ns) ||
+	if (watch_arguments(launch) || run_first(launch, ns, timing) ||
 	    update_changes(launch, RUNNER_FIND_CHANGES, restored) ||
 	    launch_run(launch, count - 1, ns + 1) ||
 	    update_changes(launch, RUNNER_FIND_CHANGES, &finally_changed))
@@ -128,9 +169,12 @@ int launch_measure(const struct launch *launch, const struct launch_plan *plan,
 		.warmup = plan->warmup,
 		.per_repeat = 1,
 		.restoring = plan->restore,
+		.facts = launch_driver_facts(launch),
 	};
-	err = plan->restore ? run_restoring(launch, count, ns, &timing->restored_bytes) :
-			      launch_run(launch, count, ns);
+	if (plan->restore)
+		err = run_restoring(launch, count, ns, timing);
+	else
+		err = run_first(launch, ns, timing) ?: launch_run(launch, count - 1, ns + 1);
 	if (!err)
 		timing_summarise(timing, ns + plan->warmup, plan->repeats);
 	free(ns);

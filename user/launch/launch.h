@@ -22,9 +22,17 @@ struct launch_plan {
 	bool restore;
 };
 
+/* This is about a build that succeeds. One that fails always prints the driver's log. */
+enum build_log {
+	HIDE_BUILD_LOG,
+	SHOW_BUILD_LOG,
+};
+
 /* Builds the kernel and sets its arguments. Call launch_free() even after a failure. */
-int launch_prepare(struct launch *launch, struct runner *runner, const struct manifest *manifest);
+int launch_prepare(struct launch *launch, struct runner *runner, const struct manifest *manifest,
+		   enum build_log log);
 void launch_free(struct launch *launch);
+struct driver_facts launch_driver_facts(const struct launch *launch);
 /*
  * Times the kernel. Call it once for each launch_prepare(). @timing will point into the runner and
  * the manifest.
@@ -42,9 +50,11 @@ int launch_read(const struct launch *launch, uint32_t index,
 		int (*take)(void *context, const void *data, size_t bytes), void *context);
 /* Saves those contents in a file. */
 int launch_save(const struct launch *launch, uint32_t index, const char *path);
+/* Compares the present contents with the manifest's result_crc32 values, and tells @timing. */
+int launch_check_results(const struct launch *launch, struct timing *timing);
 
-/* These are the steps of launch_prepare(). A failed build prints the driver's log. */
-int launch_build(struct runner *runner, const struct manifest *manifest);
+/* These are the steps of launch_prepare(). */
+int launch_build(struct runner *runner, const struct manifest *manifest, enum build_log log);
 int launch_select(struct launch *launch, struct runner *runner, const struct manifest *manifest);
 int launch_check(const struct launch *launch);
 int launch_set_arguments(const struct launch *launch);

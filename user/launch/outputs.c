@@ -14,6 +14,7 @@
 #include "base/text.h"
 #include "base/units.h"
 #include "launch/outputs.h"
+#include "workload/memory.h"
 #include "workload/real.h"
 
 #define LEAST_EXPONENT (DBL_MIN_EXP - DBL_MANT_DIG)
@@ -74,11 +75,13 @@ static uint64_t element_at(const uint8_t *data, enum scalar_type type, uint64_t 
 bool outputs_are_untouched(const struct outputs *outputs)
 {
 	for (size_t i = 0; i < outputs->manifest->argument_count; i++) {
-		const struct contents *contents = &outputs->manifest->arguments[i].contents;
+		const struct argument *argument = &outputs->manifest->arguments[i];
+		const struct contents *contents = &argument->contents;
+		const unsigned int size = scalar_bytes(contents->type);
 
 		for (uint64_t at = 0; outputs->data[i] && at < contents->count; at++) {
 			if (element_at(outputs->data[i], contents->type, at) !=
-			    contents_element(contents, at))
+			    memory_initial(outputs->manifest, argument, at * size, size))
 				return false;
 		}
 	}

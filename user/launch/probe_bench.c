@@ -41,7 +41,9 @@ static int build(void *context, const char *name)
 	bench->file = xasprintf("%s.cl", name);
 	bench->source = probe_source(name);
 	bench->ready = false;
-	return describe(bench, &common_probe) ? -1 : launch_build(bench->runner, &bench->manifest);
+	return describe(bench, &common_probe) ?
+		       -1 :
+		       launch_build(bench->runner, &bench->manifest, HIDE_BUILD_LOG);
 }
 
 static bool has_extension(void *context, const char *name)

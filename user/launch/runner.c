@@ -1,11 +1,13 @@
 // SPDX-License-Identifier: GPL-2.0
 #include <errno.h>
 #include <fcntl.h>
+#include <poll.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "base/alloc.h"
 #include "base/child.h"
+#include "base/clock.h"
 #include "base/error.h"
 #include "base/file.h"
 #include "base/text.h"
@@ -82,6 +84,19 @@ int runner_send(struct runner *runner, struct runner_request request, const void
 	return fail_runner_died(runner);
 }
 
+static int await_reply(struct runner *runner)
+{
+	const struct timespec timeout = to_timespec(runner->timeout_ns);
+	struct pollfd reply = { .fd = runner->replies, .events = POLLIN };
+
+	if (!runner->timeout_ns || TEMP_FAILURE_RETRY(ppoll(&reply, 1, &timeout, NULL)))
+		return 0;
+	if (runner->pid)
+		kill(runner->pid, SIGKILL);
+	stop(runner);
+	return fail("it did not end within %s, and may hang", duration(runner->timeout_ns).text);
+}
+
 int runner_receive(struct runner *runner, struct runner_answer *answer)
 {
 	struct runner_reply reply;
@@ -90,6 +105,8 @@ int runner_receive(struct runner *runner, struct runner_answer *answer)
 
 	if (answer)
 		*answer = (struct runner_answer){ 0 };
+	if (await_reply(runner))
+		return -1;
 	if (!runner_pipe_read(runner->replies, &reply, sizeof(reply)))
 		return fail_runner_died(runner);
 	data = xcalloc(reply.bytes + 1, 1);

@@ -17,6 +17,9 @@ struct runner {
 	sighandler_t old_sigpipe;
 	struct runner_device device;
 	char *extensions;
+	uint32_t source_sum; /* of the program that it built last */
+	/* Unless this is 0, a runner whose reply takes longer is killed. */
+	uint64_t timeout_ns;
 };
 
 /*

@@ -22,6 +22,7 @@ static const struct {
 	FUNCTION(CreateKernel),
 	FUNCTION(CreateProgramWithSource),
 	FUNCTION(CreateSampler),
+	FUNCTION(CreateSubBuffer),
 	FUNCTION(EnqueueCopyBuffer),
 	FUNCTION(EnqueueCopyImage),
 	FUNCTION(EnqueueFillBuffer),
@@ -103,7 +104,7 @@ static int bind_functions(void *library, const char *name)
 		void *function = look_up ? look_up(functions[i].name) :
 					   dlsym(library, functions[i].name);
 
-		if (!function)
+		if (!function && functions[i].pointer != &cl.CreateSubBuffer)
 			return fail(
 				"the OpenCL library %s has no %s; it must be OpenCL 1.2 or later",
 				name, functions[i].name);

@@ -17,6 +17,7 @@ struct api {
 	__typeof__(clCreateKernel) *CreateKernel;
 	__typeof__(clCreateProgramWithSource) *CreateProgramWithSource;
 	__typeof__(clCreateSampler) *CreateSampler;
+	__typeof__(clCreateSubBuffer) *CreateSubBuffer; /* may be NULL, as few launches need it */
 	__typeof__(clEnqueueCopyBuffer) *EnqueueCopyBuffer;
 	__typeof__(clEnqueueCopyImage) *EnqueueCopyImage;
 	__typeof__(clEnqueueFillBuffer) *EnqueueFillBuffer;

@@ -73,21 +73,58 @@ cl_mem create_memory(const struct runner_state *state, const struct argument *ar
 	return check(status, "create an image of this size and format") ? NULL : image;
 }
 
-static int set_memory(const struct runner_state *state, struct argument *argument,
-		      const struct runner_argument *given)
+static int set_image(const struct runner_state *state, struct argument *argument,
+		     const struct runner_argument *given)
 {
 	argument->bytes = given->bytes;
-	argument->is_image = given->kind == RUNNER_IMAGE;
+	argument->is_image = true;
 	argument->image = given->image;
-	if (!argument->bytes)
-		return 0;
-	if (argument->is_image && given->image.shape == RUNNER_1D_BUFFER) {
+	if (given->image.shape == RUNNER_1D_BUFFER) {
 		argument->backing = create_buffer(state, argument->bytes);
 		if (!argument->backing)
 			return -1;
 	}
 	argument->memory = create_memory(state, argument);
 	return argument->memory ? 0 : -1;
+}
+
+/* Returns the object of an earlier argument that has just the same bytes, or NULL. */
+static cl_mem find_alias(const struct runner_state *state, const struct argument *argument)
+{
+	for (const struct argument *other = state->arguments; other < argument; other++) {
+		if (other->allocation == argument->allocation &&
+		    other->offset == argument->offset && other->bytes == argument->bytes)
+			return other->memory;
+	}
+	return NULL;
+}
+
+static int set_buffer(const struct runner_state *state, struct argument *argument,
+		      const struct runner_argument *given)
+{
+	const cl_buffer_region region = { given->offset, given->bytes };
+	cl_int status;
+
+	argument->bytes = given->bytes;
+	argument->offset = given->offset;
+	if (!argument->bytes)
+		return 0;
+	argument->borrows_allocation = given->memory < (size_t)(argument - state->arguments);
+	argument->allocation = argument->borrows_allocation ?
+				       state->arguments[given->memory].allocation :
+				       create_buffer(state, given->memory_bytes);
+	if (!argument->allocation)
+		return -1;
+	argument->memory = given->bytes == given->memory_bytes ? argument->allocation :
+								 find_alias(state, argument);
+	argument->borrows_memory = argument->memory;
+	if (argument->memory)
+		return 0;
+	if (!cl.CreateSubBuffer)
+		return fail("it is a part of its memory, and the driver has no clCreateSubBuffer");
+	argument->memory = cl.CreateSubBuffer(argument->allocation, CL_MEM_READ_WRITE,
+					      CL_BUFFER_CREATE_TYPE_REGION, &region, &status);
+	return check(status, "make it a sub-buffer of its memory");
 }
 
 static int set_sampler(const struct runner_state *state, struct argument *argument, uint32_t bits)
@@ -119,7 +156,8 @@ int set_argument(struct runner_state *state, struct call *call)
 		value = &argument->sampler;
 		bytes = sizeof(cl_sampler);
 	} else if (given->kind != RUNNER_LOCAL) {
-		if (set_memory(state, argument, given))
+		if (given->kind == RUNNER_IMAGE ? set_image(state, argument, given) :
+						  set_buffer(state, argument, given))
 			return -1;
 		value = &argument->memory;
 		bytes = sizeof(cl_mem);
@@ -133,7 +171,12 @@ int set_argument(struct runner_state *state, struct call *call)
 
 void release_argument(struct argument *argument)
 {
-	const cl_mem memories[] = { argument->pristine, argument->memory, argument->backing };
+	const cl_mem memories[] = {
+		argument->pristine,
+		argument->borrows_memory ? NULL : argument->memory,
+		argument->backing,
+		argument->borrows_allocation ? NULL : argument->allocation,
+	};
 
 	for (size_t i = 0; i < ARRAY_SIZE(memories); i++) {
 		if (memories[i])

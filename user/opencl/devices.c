@@ -35,6 +35,7 @@ static void describe(struct runner_device *info, cl_device_id device)
 	char name[TEXT_SIZE] = "";
 	cl_device_type type = 0;
 	cl_device_local_mem_type local_type = CL_GLOBAL;
+	cl_uint alignment_bits = 0;
 	size_t items = 0;
 
 	copy_device_text(info->name, device, CL_DEVICE_NAME);
@@ -53,6 +54,9 @@ static void describe(struct runner_device *info, cl_device_id device)
 			 NULL);
 	cl.GetDeviceInfo(device, CL_DEVICE_MAX_WORK_GROUP_SIZE, sizeof(size_t), &items, NULL);
 	info->max_group_items = items;
+	cl.GetDeviceInfo(device, CL_DEVICE_MEM_BASE_ADDR_ALIGN, sizeof(alignment_bits),
+			 &alignment_bits, NULL);
+	info->sub_buffer_alignment = MAX(alignment_bits / 8, 1);
 	cl.GetDeviceInfo(device, CL_DEVICE_LOCAL_MEM_TYPE, sizeof(local_type), &local_type, NULL);
 	info->has_scratchpad = local_type == CL_LOCAL;
 	cl.GetDeviceInfo(device, CL_DEVICE_MAX_COMPUTE_UNITS, sizeof(cl_uint), &info->cores, NULL);

@@ -17,6 +17,7 @@
 #define ARM_DEVICE_MAX_WARP_COUNT 0x41ea
 #define ARM_DEVICE_REGISTER_ALLOCATIONS 0x41eb
 #define MAX_ALLOCATIONS 16
+#define MALI_MOST_REGISTERS 64
 
 #define NVIDIA_ENTRY "Compiling entry function '"
 
@@ -129,6 +130,24 @@ static uint64_t arm_registers(cl_kernel kernel, cl_device_id device)
 	return 0;
 }
 
+/*
+ * An older driver tells only this much: on a Mali-G, a kernel whose largest group is half the
+ * device's has the larger of the two allocations. Any other may have either.
+ */
+static bool mali_limits_group(cl_kernel kernel, cl_device_id device, size_t items)
+{
+	size_t device_items = 0, required[3] = { 0 };
+	char name[128] = "";
+
+	cl.GetDeviceInfo(device, CL_DEVICE_NAME, sizeof(name) - 1, name, NULL);
+	cl.GetDeviceInfo(device, CL_DEVICE_MAX_WORK_GROUP_SIZE, sizeof(device_items), &device_items,
+			 NULL);
+	cl.GetKernelWorkGroupInfo(kernel, device, CL_KERNEL_COMPILE_WORK_GROUP_SIZE,
+				  sizeof(required), required, NULL);
+	return (strstr(name, "Mali-G") || strstr(name, "Immortalis-G")) && !*required && items &&
+	       2 * items == device_items;
+}
+
 void kernel_facts_read(struct kernel_facts *facts, cl_program program, cl_kernel kernel,
 		       const char *name, cl_device_id device)
 {
@@ -148,4 +167,6 @@ void kernel_facts_read(struct kernel_facts *facts, cl_program program, cl_kernel
 		read_nvidia_log(facts, program, name, device);
 	else if (has_extension(device, "cl_arm_scheduling_controls"))
 		facts->registers = arm_registers(kernel, device);
+	if (!facts->registers && mali_limits_group(kernel, device, items))
+		facts->registers = MALI_MOST_REGISTERS;
 }

@@ -5,6 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "opencl/kernel_facts.h"
 #include "opencl/state.h"
 
 #define TEXT_SIZE 4096
@@ -40,7 +41,7 @@ static void put_option(FILE *out, const char *option)
 		fprintf(out, " -I/proc/%d/fd/%d", getpid(), fd);
 }
 
-static char *join_options(const char *option, const char *end)
+static char *join_options(cl_device_id device, const char *option, const char *end)
 {
 	char *text = NULL;
 	size_t length;
@@ -48,14 +49,14 @@ static char *join_options(const char *option, const char *end)
 
 	if (!out)
 		return NULL;
-	fputs("-cl-kernel-arg-info -I.", out);
+	fprintf(out, "-cl-kernel-arg-info -I.%s", kernel_facts_options(device));
 	for (; option < end; option += strlen(option) + 1)
 		put_option(out, option);
 	fclose(out);
 	return text;
 }
 
-static int fail_with_log(const struct runner_state *state, cl_program program, cl_int status)
+static char *read_log(const struct runner_state *state, cl_program program)
 {
 	size_t bytes = 0;
 	char *log;
@@ -63,6 +64,13 @@ static int fail_with_log(const struct runner_state *state, cl_program program, c
 	cl.GetProgramBuildInfo(program, state->device, CL_PROGRAM_BUILD_LOG, 0, NULL, &bytes);
 	log = allocate(bytes + 1);
 	cl.GetProgramBuildInfo(program, state->device, CL_PROGRAM_BUILD_LOG, bytes, log, NULL);
+	return log;
+}
+
+static int fail_with_log(const struct runner_state *state, cl_program program, cl_int status)
+{
+	char *log = read_log(state, program);
+
 	if (status == CL_BUILD_PROGRAM_FAILURE && *log)
 		failure_set("%s", log);
 	else
@@ -80,7 +88,7 @@ static cl_int build_in(const struct runner_state *state, cl_program program, con
 	char *options = NULL;
 
 	if (folder < end && !chdir(folder))
-		options = join_options(folder + strlen(folder) + 1, end);
+		options = join_options(state->device, folder + strlen(folder) + 1, end);
 	if (options)
 		status = cl.BuildProgram(program, 1, &state->device, options, NULL, NULL);
 	free(options);
@@ -112,6 +120,8 @@ int build_program(struct runner_state *state, struct call *call)
 		return -1;
 	}
 	state->program = program;
+	call->reply = read_log(state, program);
+	call->reply_bytes = strlen(call->reply);
 	return 0;
 }
 
@@ -156,7 +166,8 @@ static void describe_parameter(struct runner_parameter *parameter, cl_kernel ker
 	}
 }
 
-static void describe_kernel(const struct runner_state *state, struct runner_kernel *info)
+static void describe_kernel(const struct runner_state *state, const char *name,
+			    struct runner_kernel *info)
 {
 	size_t required[3] = { 0 }, multiple = 0;
 
@@ -170,6 +181,7 @@ static void describe_kernel(const struct runner_state *state, struct runner_kern
 				  CL_KERNEL_PREFERRED_WORK_GROUP_SIZE_MULTIPLE, sizeof(multiple),
 				  &multiple, NULL);
 	info->preferred_multiple = multiple;
+	kernel_facts_read(&info->facts, state->program, state->kernel, name, state->device);
 	info->parameter_count = state->argument_count;
 	for (cl_uint i = 0; i < state->argument_count; i++)
 		describe_parameter(&info->parameters[i], state->kernel, i);
@@ -203,7 +215,8 @@ int select_kernel(struct runner_state *state, struct call *call)
 		return -1;
 	state->arguments = allocate(count * sizeof(*state->arguments));
 	state->argument_count = count;
-	describe_kernel(state, make_reply(call, sizeof(struct runner_kernel) +
-							count * sizeof(struct runner_parameter)));
+	describe_kernel(state, call->payload,
+			make_reply(call, sizeof(struct runner_kernel) +
+						 count * sizeof(struct runner_parameter)));
 	return 0;
 }

@@ -15,10 +15,10 @@
 #include <errno.h>
 #include <unistd.h>
 
-#include "base/macros.h"
+#include "base/kernel_facts.h"
 
 /* The runner's only argument, so that two different builds refuse each other. */
-#define RUNNER_PROTOCOL "--protocol=2"
+#define RUNNER_PROTOCOL "--protocol=3"
 #define RUNNER_NAME_SIZE 128
 
 enum runner_operation {
@@ -26,7 +26,10 @@ enum runner_operation {
 	RUNNER_LIST_DEVICES,
 	/* Opens device @index, once. Replies with its extensions, as text. */
 	RUNNER_OPEN,
-	/* Takes the source, its folder and the options, a NUL after each. Fails with the log. */
+	/*
+	 * Takes the source, its folder and the options, a NUL after each. Replies, or fails, with
+	 * the log.
+	 */
 	RUNNER_BUILD,
 	/* Takes a kernel's name, and drops the last one's arguments. Replies with runner_kernel. */
 	RUNNER_SELECT,
@@ -87,6 +90,7 @@ struct runner_device {
 	uint64_t max_buffer_bytes;
 	uint64_t local_bytes;
 	uint64_t max_group_items;
+	uint64_t sub_buffer_alignment; /* in bytes */
 	uint32_t cores, mhz, has_images, has_scratchpad;
 };
 
@@ -110,6 +114,7 @@ struct runner_kernel {
 	uint64_t required_local[3]; /* all 0 unless the source sets it */
 	uint64_t local_bytes; /* the local memory that its own variables take */
 	uint64_t preferred_multiple; /* for a group's size; on a GPU this is the warp's width */
+	struct kernel_facts facts;
 	uint64_t parameter_count;
 	struct runner_parameter parameters[];
 };
@@ -143,6 +148,11 @@ struct runner_argument {
 	uint32_t kind;
 	uint32_t sampler; /* the bits of OpenCL C's CLK_ constants */
 	uint64_t bytes; /* a buffer of 0 bytes is passed as a null pointer */
+	/*
+	 * A buffer lies at @offset in an allocation of @memory_bytes. Argument @memory makes that,
+	 * and is either this one or an earlier one.
+	 */
+	uint64_t memory, offset, memory_bytes;
 	struct runner_image image;
 	uint8_t value[];
 };

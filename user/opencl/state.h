@@ -12,6 +12,10 @@
 struct argument {
 	cl_mem memory; /* of a buffer or an image */
 	cl_mem backing; /* the buffer under an image1d_buffer_t */
+	/* A buffer lies at @offset in @allocation. It releases only the objects that it made. */
+	cl_mem allocation;
+	size_t offset;
+	bool borrows_allocation, borrows_memory;
 	cl_sampler sampler;
 	size_t bytes;
 	bool is_image;

@@ -10,6 +10,7 @@
 #include "base/text.h"
 #include "workload/argument.h"
 #include "workload/json_file.h"
+#include "workload/memory.h"
 
 /* These are far more than a device takes, and small enough that products cannot overflow. */
 #define MAX_WORK_ITEMS (UINT64_C(1) << 40)
@@ -117,29 +118,6 @@ static int read_program(struct manifest *manifest, const struct field *root, con
 	return -1;
 }
 
-static bool share_memory(const struct argument *a, const struct argument *b)
-{
-	return a == b ||
-	       (a->memory_name && b->memory_name && !strcmp(a->memory_name, b->memory_name));
-}
-
-static void lay_out_memory(struct manifest *manifest)
-{
-	for (size_t i = 0; i < manifest->argument_count; i++) {
-		struct argument *argument = &manifest->arguments[i];
-
-		for (size_t j = manifest->argument_count; j--;) {
-			const struct argument *other = &manifest->arguments[j];
-
-			if (!share_memory(argument, other))
-				continue;
-			argument->memory = j;
-			argument->memory_bytes = MAX(argument->memory_bytes,
-						     other->offset + other->bytes);
-		}
-	}
-}
-
 static int read_arguments(struct manifest *manifest, const struct field *root, const char *folder)
 {
 	const struct field list = field_member(root, "args");
@@ -154,7 +132,7 @@ static int read_arguments(struct manifest *manifest, const struct field *root, c
 		if (argument_read(&manifest->arguments[i], &item, folder))
 			return -1;
 	}
-	lay_out_memory(manifest);
+	memory_lay_out(manifest);
 	return 0;
 }
 

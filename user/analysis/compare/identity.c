@@ -53,8 +53,14 @@ int identify_launch(struct launch_facts *facts, const struct manifest *manifest)
 	add_numbers(&facts->launch_sum, manifest->global, DIMENSIONS);
 	add_numbers(&facts->launch_sum, manifest->local, DIMENSIONS);
 	add_numbers(&facts->launch_sum, manifest->offset, DIMENSIONS);
-	for (size_t i = 0; i < manifest->argument_count; i++)
-		add_argument(&facts->launch_sum, &manifest->arguments[i]);
+	for (size_t i = 0; i < manifest->argument_count; i++) {
+		const struct argument *argument = &manifest->arguments[i];
+		const uint64_t place[] = { argument->memory, argument->offset };
+
+		add_argument(&facts->launch_sum, argument);
+		if (argument->memory != i || argument->offset)
+			add_numbers(&facts->launch_sum, place, ARRAY_SIZE(place));
+	}
 	return 0;
 }
 
