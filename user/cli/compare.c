@@ -1,23 +1,11 @@
 // SPDX-License-Identifier: GPL-2.0
-#include <stdlib.h>
-#include <string.h>
+#include <sys/stat.h>
 
-#include "analysis/compare/adapt.h"
 #include "analysis/compare/identity.h"
 #include "base/units.h"
 #include "capture/input.h"
 #include "cli/command.h"
-#include "launch/prediction.h"
-#include "report/destination.h"
-#include "view/compare/comparison.h"
-
-struct compare_arguments {
-	const char *capture, *gpu, *output;
-	struct prediction_request prediction;
-	struct measurement_request measurement;
-	enum layout layout;
-	bool force;
-};
+#include "cli/compare_folder.h"
 
 enum {
 	GPU = 256,
@@ -87,6 +75,30 @@ static int take_option(struct compare_arguments *arguments, int option)
 	}
 }
 
+static bool is_folder(const char *path)
+{
+	struct stat status;
+
+	return !stat(path, &status) && S_ISDIR(status.st_mode);
+}
+
+static int take_folder(struct compare_arguments *arguments, int argc, char **argv)
+{
+	const struct measurement_request *measurement = &arguments->measurement;
+
+	arguments->is_folder = true;
+	arguments->capture = argv[optind++];
+	if (optind < argc)
+		arguments->prediction.manifest = argv[optind++];
+	if (measurement->region || measurement->has_span || measurement->launches)
+		return fail_usage(
+			"soctap kernels has marked and counted a folder's launches; leave out --region, --from, --to and --launches");
+	if (arguments->prediction.registers && !arguments->prediction.manifest)
+		return fail_usage(
+			"--registers is for one launch; name its manifest after the folder");
+	return expect_no_more(argc, argv);
+}
+
 static int parse_arguments(struct compare_arguments *arguments, int argc, char **argv)
 {
 	int option;
@@ -97,8 +109,11 @@ static int parse_arguments(struct compare_arguments *arguments, int argc, char *
 	}
 	if (choose_layout(&arguments->layout, arguments->output))
 		return -1;
+	if (optind < argc && is_folder(argv[optind]))
+		return take_folder(arguments, argc, argv);
 	if (argc - optind < 2)
-		return fail_usage("name a capture and a manifest; see soctap compare --help");
+		return fail_usage(
+			"name a capture and a manifest, or a folder that soctap kernels wrote; see soctap compare --help");
 	arguments->capture = argv[optind++];
 	arguments->prediction.manifest = argv[optind++];
 	if (is_capture_file(arguments->prediction.manifest))
@@ -107,74 +122,21 @@ static int parse_arguments(struct compare_arguments *arguments, int argc, char *
 	return expect_no_more(argc, argv);
 }
 
-/* Takes the result of a check that the files belong together. */
-static int unless_forced(const struct compare_arguments *arguments, int err)
-{
-	if (!err)
-		return 0;
-	if (!arguments->force)
-		return fail("%s: %s, or give --force", arguments->capture, error_text());
-	warning("%s: %s", arguments->capture, error_text());
-	return 0;
-}
-
-static int choose_profile(struct profile *gpu, const struct compare_arguments *arguments,
-			  const struct description *description)
-{
-	const char *name = capture_gpu_name(description);
-
-	if (arguments->gpu)
-		return profile_read(gpu, arguments->gpu) ?:
-			       unless_forced(arguments, check_same_gpu(description, gpu));
-	if (profile_find_shipped(gpu, name))
-		return 0;
-	return fail(
-		"%s is a capture of %s, for which no profile is shipped; write one with soctap calibrate, and give it to --gpu",
-		arguments->capture, name);
-}
-
-static int write_comparison(const struct compare_arguments *arguments,
-			    const struct side_by_side *sides)
-{
-	const char *const inputs[] = { arguments->capture, arguments->prediction.manifest,
-				       arguments->gpu ?: "" };
-	struct outfile file;
-	FILE *out = destination_open(&file, arguments->output, inputs, ARRAY_SIZE(inputs));
-
-	if (!out)
-		return -1;
-	if (arguments->layout == LAYOUT_HTML)
-		print_comparison_html(out, sides);
-	else if (arguments->layout == LAYOUT_JSON)
-		print_comparison_json(out, sides);
-	else
-		print_comparison_text(out, sides);
-	return destination_close(&file, 0);
-}
-
 static int predict_and_print(const struct compare_arguments *arguments,
 			     const struct manifest *manifest, const struct measurement *measurement)
 {
+	struct side_by_side sides = { .measurement = measurement };
 	struct profile gpu;
-	struct side_by_side sides = { .measurement = measurement,
-				      .gpu = &gpu,
-				      .has_local = manifest->has_local };
-	json_t *prediction;
 	int err;
 
-	if (choose_profile(&gpu, arguments, measurement->description))
+	if ((arguments->gpu && profile_read(&gpu, arguments->gpu)) ||
+	    choose_profile(&gpu, arguments, measurement->description) ||
+	    predict_launch(&sides, &gpu, manifest, &arguments->prediction))
 		return -1;
-	sides.usual_mhz = gpu.clock_mhz;
-	adapt_profile(&gpu, measurement->description, measurement->core_mhz);
-	prediction = predict_with(&gpu, &arguments->prediction);
-	if (!prediction)
-		return -1;
-	sides.prediction = prediction;
 	make_rows(&sides);
 	make_suggestions(&sides);
 	err = write_comparison(arguments, &sides);
-	free(sides.suggestions);
-	json_decref(prediction);
+	side_by_side_free(&sides);
 	return err;
 }
 
@@ -204,11 +166,15 @@ static int run_compare(int argc, char **argv)
 	struct compare_arguments arguments = { 0 };
 	struct manifest manifest = { 0 };
 	struct launch_facts wanted;
-	bool failed = parse_arguments(&arguments, argc, argv) ||
-		      manifest_read(&manifest, arguments.prediction.manifest) ||
-		      identify_launch(&wanted, &manifest) ||
-		      compare_capture(&arguments, &manifest, &wanted);
+	bool failed;
 
+	if (parse_arguments(&arguments, argc, argv))
+		return -1;
+	if (arguments.is_folder)
+		return compare_folder(&arguments) ? -1 : EXIT_DONE;
+	failed = manifest_read(&manifest, arguments.prediction.manifest) ||
+		 identify_launch(&wanted, &manifest) ||
+		 compare_capture(&arguments, &manifest, &wanted);
 	manifest_free(&manifest);
 	return failed ? -1 : EXIT_DONE;
 }
@@ -217,9 +183,12 @@ const struct command compare_command = {
 	.name = "compare",
 	.summary = "set a kernel's measured counters beside the simulator's",
 	.help = "usage: soctap compare CAPTURE MANIFEST [OPTION]...\n"
+		"       soctap compare DIR [MANIFEST] [OPTION]...\n"
 		"Simulates MANIFEST on the capture's GPU, prints predicted beside measured, and says\n"
 		"what the differences suggest (docs/compare.md). CAPTURE is from soctap run -o, or any\n"
-		"recording or counter table of a Mali; - is standard input.\n\n"
+		"recording or counter table of a Mali; - is standard input.\n"
+		"DIR is from soctap kernels. Its kernels are ranked by their share of the GPU's time,\n"
+		"or with MANIFEST, that one launch is shown whole.\n\n"
 		"  --gpu PROFILE        instead of the shipped one for the capture's GPU\n"
 		"  --gpu-mhz N          the clock, instead of the recorded one\n"
 		"  --region TEXT        the marked regions that hold the kernel\n"

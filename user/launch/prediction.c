@@ -1,14 +1,19 @@
 // SPDX-License-Identifier: GPL-2.0
 #include <errno.h>
+#include <fcntl.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
+#include "base/alloc.h"
 #include "base/child.h"
 #include "base/file.h"
 #include "base/options.h"
+#include "base/text.h"
 #include "launch/prediction.h"
 #include "workload/profile_write.h"
+
+#define MESSAGE_PREFIX "soctap: "
 
 /* Runs soctap-sim with the files @profile and @answer as its standard input and output. */
 static int simulate(const struct prediction_request *request, int profile, int answer)
@@ -41,6 +46,51 @@ static int simulate(const struct prediction_request *request, int profile, int a
 	return status;
 }
 
+/*
+ * Makes the simulator's last message our error, with the compiler's first error after it. If it left
+ * none, as after a crash, the error stays as it is.
+ */
+static void take_reason(FILE *messages)
+{
+	char *line = NULL, reason[1024] = "", compilers[512] = "";
+	size_t size = 0;
+
+	fseek(messages, 0, SEEK_SET);
+	while (getline(&line, &size, messages) > 0) {
+		line[strcspn(line, "\n")] = '\0';
+		if (text_starts_with(line, MESSAGE_PREFIX))
+			text_copy(reason, sizeof(reason), line + strlen(MESSAGE_PREFIX));
+		else if (!*compilers && strstr(line, "error: "))
+			text_copy(compilers, sizeof(compilers), line);
+	}
+	free(line);
+	if (*reason)
+		error_set("%s%s%s", reason, *compilers ? ": " : "", compilers);
+}
+
+/* The simulator inherits our standard error, which is a temporary file while it runs. */
+static int simulate_quietly(const struct prediction_request *request, int profile, int answer)
+{
+	const int fd = file_temporary();
+	FILE *messages;
+	int ours, err;
+
+	if (fd < 0)
+		return -1;
+	messages = allocated(fdopen(fd, "r"));
+	ours = fcntl(STDERR_FILENO, F_DUPFD_CLOEXEC, 0);
+	dup2(fd, STDERR_FILENO);
+	err = simulate(request, profile, answer);
+	if (ours >= 0) {
+		dup2(ours, STDERR_FILENO);
+		close(ours);
+	}
+	if (err)
+		take_reason(messages);
+	fclose(messages);
+	return err;
+}
+
 static json_t *read_answer(int fd)
 {
 	json_error_t error;
@@ -61,7 +111,8 @@ json_t *predict_with(const struct profile *gpu, const struct prediction_request 
 
 	if (answer >= 0 && !file_write_all(profile, text, strlen(text)))
 		error_set("cannot write a temporary file: %s; set TMPDIR", strerror(errno));
-	else if (answer >= 0 && !simulate(request, profile, answer))
+	else if (answer >= 0 &&
+		 !(request->is_quiet ? simulate_quietly : simulate)(request, profile, answer))
 		prediction = read_answer(answer);
 	if (profile >= 0)
 		close(profile);

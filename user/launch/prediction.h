@@ -13,19 +13,20 @@
 
 /*
  * @registers is the value of --registers, or NULL to let the simulator estimate it. With @sweeps,
- * each the value of a --sweep, the answer is a ranking.
+ * each the value of a --sweep, the answer is a ranking. With @is_quiet the simulator prints nothing,
+ * and its reason for a refusal becomes our own error.
  */
 struct prediction_request {
 	const char *manifest;
 	const char *registers;
-	bool ignore_bounds;
+	bool ignore_bounds, is_quiet;
 	const char *sweeps[MAX_SWEEPS];
 	size_t sweep_count;
 };
 
 /*
  * Returns the simulator's answer for @gpu, which the caller releases, or NULL after a failure. The
- * simulator prints its own errors.
+ * simulator prints its own errors, unless the request is quiet.
  */
 json_t *predict_with(const struct profile *gpu, const struct prediction_request *request);
 

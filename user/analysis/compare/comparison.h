@@ -11,6 +11,7 @@
 
 #define MAX_ROWS 40
 #define CAUSE_ADVICE 2
+#define RUN_ADVICE "soctap run MANIFEST -o FILE gives the rest"
 
 /* These two rows come first, and the counters' rows follow. */
 enum {
@@ -37,13 +38,16 @@ struct suggestion {
 	double stake;
 };
 
-/* @gpu is as it was simulated, and @usual_mhz the clock that it had before. */
+/*
+ * @gpu is as it was simulated, and @usual_mhz the clock that it had before. A program's launch may
+ * have no @prediction, and then no @gpu either.
+ */
 struct side_by_side {
 	const struct measurement *measurement;
 	const struct profile *gpu;
 	bool has_local; /* in the manifest */
 	double usual_mhz;
-	const json_t *prediction;
+	json_t *prediction;
 	size_t nr_rows;
 	struct row rows[MAX_ROWS];
 	size_t nr_suggestions;
@@ -54,12 +58,18 @@ struct side_by_side {
 void comparison_select_metrics(struct selection *selection);
 
 /*
- * Both need the members up to @prediction. The suggestions come likeliest first, and the caller
- * frees them.
+ * Both need the members up to @prediction. The suggestions come likeliest first. With no prediction
+ * there are rows for what was measured, and no suggestions.
  */
 void make_rows(struct side_by_side *sides);
 void make_suggestions(struct side_by_side *sides);
 
+/* Whether not even the GPU's active cycles were counted for the launch. */
+bool lacks_counts(const struct side_by_side *sides);
+/* Whether it is a program's launch on a Mali that lacks counts, which RUN_ADVICE would give. */
+bool needs_own_run(const struct side_by_side *sides);
+/* What people read for the row @name. */
+const char *row_label(const char *name);
 /* The error of the prediction, in percent of the measurement. */
 struct value row_error_pct(const struct row *row);
 

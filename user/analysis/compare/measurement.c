@@ -192,11 +192,40 @@ int measurement_take(struct measurement *measurement, struct capture *capture,
 	if (measurement->no_counters && !measurement->timing.repeats)
 		return fail("it holds no whole launch: %s; record it again",
 			    measurement->no_counters);
-	if (request->mhz > 0) {
-		measurement->core_mhz = request->mhz / top_level_ratio(measurement);
-		measurement->mhz = request->mhz;
-	}
+	measurement_set_clock(measurement, request->mhz);
 	return 0;
+}
+
+void measurement_without_counts(struct measurement *measurement,
+				const struct description *description, const char *why)
+{
+	*measurement = (struct measurement){ .description = description,
+					     .per_region = 1,
+					     .no_counters = why };
+}
+
+void measurement_use_program(struct measurement *measurement, const struct indexed_launch *launch)
+{
+	measurement->in_program = launch;
+	measurement->timing.repeats = (uint32_t)MIN(launch->timed, UINT32_MAX);
+	measurement->timing.median_ns = launch->time_us * NS_PER_US;
+	measurement->drift = 1;
+	if (launch->mhz > 0 && launch->core_mhz > 0) {
+		measurement->mhz = launch->mhz;
+		measurement->core_mhz = launch->core_mhz;
+	} else if (launch->core_mhz > 0) {
+		measurement_set_clock(measurement, launch->core_mhz * top_level_ratio(measurement));
+	} else {
+		measurement_set_clock(measurement, launch->mhz);
+	}
+}
+
+void measurement_set_clock(struct measurement *measurement, double mhz)
+{
+	if (mhz > 0) {
+		measurement->core_mhz = mhz / top_level_ratio(measurement);
+		measurement->mhz = mhz;
+	}
 }
 
 void measurement_free(struct measurement *measurement)

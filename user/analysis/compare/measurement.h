@@ -3,6 +3,7 @@
 #ifndef ANALYSIS_COMPARE_MEASUREMENT_H
 #define ANALYSIS_COMPARE_MEASUREMENT_H
 
+#include "analysis/compare/launch_index.h"
 #include "analysis/timing.h"
 #include "metrics/evaluator.h"
 
@@ -28,6 +29,8 @@ struct region_sum {
  * @timing:      the driver's own times, if the capture has them, and their @drift
  * @no_counters: why no counter has a value, or NULL
  * @mhz:         the top-level clock, and @core_mhz the cores'; 0 if unknown
+ * @in_program:  the index's entry, if the times are those of a program's own launches. The counts
+ *               are then of another launch than the times: one that ran alone, on a rested GPU.
  */
 struct measurement {
 	const struct description *description;
@@ -39,11 +42,19 @@ struct measurement {
 	double drift;
 	const char *no_counters;
 	double mhz, core_mhz;
+	const struct indexed_launch *in_program;
 };
 
 /* Call measurement_free() either way. */
 int measurement_take(struct measurement *measurement, struct capture *capture,
 		     const struct measurement_request *request);
+/* Begins a measurement that has no capture, and so no counts, for the reason @why. */
+void measurement_without_counts(struct measurement *measurement,
+				const struct description *description, const char *why);
+/* Replaces the times with those of @launch, and the clocks too where it has them. */
+void measurement_use_program(struct measurement *measurement, const struct indexed_launch *launch);
+/* Sets the top-level clock unless @mhz is 0. The cores' clock keeps its ratio to that. */
+void measurement_set_clock(struct measurement *measurement, double mhz);
 void measurement_free(struct measurement *measurement);
 
 /* The top-level clock over the cores'. */

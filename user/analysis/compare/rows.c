@@ -1,6 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0
 /* The table of soctap compare: each predicted figure beside the Mali's count of it. */
+#include <string.h>
+
 #include "analysis/compare/comparison.h"
+#include "metrics/gpu.h"
 
 /* Each GPU has only some of these counters, and the simulator predicts just those. */
 static const struct {
@@ -47,6 +50,15 @@ void comparison_select_metrics(struct selection *selection)
 		selection_add(selection, catalog_find(counts[i].name, NULL)->name);
 }
 
+const char *row_label(const char *name)
+{
+	for (size_t i = 0; i < ARRAY_SIZE(counts); i++) {
+		if (!strcmp(name, counts[i].name))
+			return counts[i].label;
+	}
+	return strcmp(name, "time_us") != 0 ? name : "time";
+}
+
 static double number_at(const json_t *object, const char *key)
 {
 	return json_number_value(json_object_get(object, key));
@@ -57,6 +69,8 @@ static struct value measured_us(const struct measurement *measurement, struct va
 {
 	if (measurement->timing.repeats)
 		return (struct value){ measurement->timing.median_ns / NS_PER_US, NULL };
+	if (measurement->in_program)
+		return null_value("none of the program's launches of it was timed");
 	if (is_null(cycles))
 		return cycles;
 	if (!(measurement->mhz > 0))
@@ -92,36 +106,57 @@ static json_t *predicted_counts(const struct side_by_side *sides)
 	return all;
 }
 
+static double predicted_at(const json_t *figures, const char *key)
+{
+	return figures ? number_at(figures, key) : NAN;
+}
+
 void make_rows(struct side_by_side *sides)
 {
 	const json_t *prediction = sides->prediction;
-	json_t *predicted = predicted_counts(sides);
+	json_t *predicted = prediction ? predicted_counts(sides) : NULL;
 	const struct measurement *measurement = sides->measurement;
 	const struct value cycles = measured_count(measurement, "MaliGPUActiveCy");
 	struct row *row = sides->rows;
 
-	*row++ = (struct row){ "time_us", "time", "us", number_at(prediction, "time_us"),
+	*row++ = (struct row){ "time_us", "time", "us", predicted_at(prediction, "time_us"),
 			       measured_us(measurement, cycles) };
 	*row++ = (struct row){ "cycles", "cycles", "cycles",
-			       number_at(prediction, "cycles") * top_level_ratio(measurement),
+			       predicted_at(prediction, "cycles") * top_level_ratio(measurement),
 			       cycles };
 	for (size_t i = 0; i < ARRAY_SIZE(counts); i++) {
 		const char *name = counts[i].name;
 
-		if (json_object_get(predicted, name))
-			*row++ = (struct row){ name, counts[i].label,
-					       catalog_find(name, NULL)->unit,
-					       number_at(predicted, name),
-					       measured_count(measurement, name) };
+		if (prediction && !json_object_get(predicted, name))
+			continue;
+		*row = (struct row){ name, counts[i].label, catalog_find(name, NULL)->unit,
+				     predicted_at(predicted, name),
+				     measured_count(measurement, name) };
+		if (prediction || !is_null(row->measured))
+			row++;
 	}
 	sides->nr_rows = (size_t)(row - sides->rows);
 	json_decref(predicted);
+}
+
+bool lacks_counts(const struct side_by_side *sides)
+{
+	return is_null(sides->rows[CYCLES_ROW].measured);
+}
+
+bool needs_own_run(const struct side_by_side *sides)
+{
+	const struct indexed_launch *launch = sides->measurement->in_program;
+
+	return launch && launch->manifest && gpu_is_mali(launch->device) && lacks_counts(sides);
 }
 
 struct value row_error_pct(const struct row *row)
 {
 	if (is_null(row->measured))
 		return row->measured;
+	if (isnan(row->predicted))
+		return null_value("there is no prediction");
 	if (row->measured.number > 0)
 		return (struct value){ 100 * (row->predicted / row->measured.number - 1), NULL };
 	return row->predicted > 0 ? null_value("the measured value is 0") : (struct value){ 0 };

@@ -2,6 +2,10 @@
 /*
  * The largest difference is the one worth most cycles, not the largest percentage: a counter
  * that is ten times its tiny prediction explains nothing. The limits here are our guesses.
+ *
+ * For a program's launch, the counts are of one launch that ran alone on a rested GPU, and the time
+ * is the median of many. That one began with cold caches, and perhaps at another clock. So what it
+ * did is judged, but not how many cycles it took.
  */
 #include <string.h>
 
@@ -54,11 +58,22 @@ static bool is_less(struct pair pair, double ratio)
 	return pair.predicted > ratio * pair.measured;
 }
 
+/* How long the launch was, in cycles of the top-level clock. */
+static struct pair length_of(const struct side_by_side *sides)
+{
+	const struct row *cycles = &sides->rows[CYCLES_ROW], *time = &sides->rows[TIME_ROW];
+	const double mhz = sides->gpu->clock_mhz * top_level_ratio(sides->measurement);
+
+	return (struct pair){ cycles->predicted, sides->measurement->in_program ?
+							 time->measured.number * mhz :
+							 cycles->measured.number };
+}
+
 static double launch_cycles(const struct side_by_side *sides)
 {
-	const struct row *cycles = &sides->rows[CYCLES_ROW];
+	const struct pair cycles = length_of(sides);
 
-	return fmax(cycles->predicted, cycles->measured.number);
+	return fmax(cycles.predicted, cycles.measured);
 }
 
 /*
@@ -126,8 +141,12 @@ static void judge_foreign_work(struct side_by_side *sides)
 static void judge_clock(struct side_by_side *sides)
 {
 	const struct measurement *measurement = sides->measurement;
+	const struct indexed_launch *launch = measurement->in_program;
 	const double cycles = launch_cycles(sides), mhz = sides->gpu->clock_mhz;
 
+	/* A rested GPU's clock says nothing of the program's. */
+	if (launch && !(launch->mhz > 0) && !(launch->core_mhz > 0))
+		return;
 	if (measurement->drift > CLOCK_DIFFERS)
 		SUGGEST(sides, THROTTLING, cycles * (1 - 1 / measurement->drift),
 			"the last quarter of the launches took %.0f %% longer than the first",
@@ -146,7 +165,8 @@ static void judge_launch(struct side_by_side *sides)
 		json_string_value(json_object_get(sides->prediction, "bottleneck"));
 	const double stake = fabs(us.measured - us.predicted) * sides->gpu->clock_mhz;
 
-	if (is_more(us, TIME_DIFFERS) && us.measured * mhz > COUNT_DIFFERS * active)
+	if (!sides->measurement->in_program && is_more(us, TIME_DIFFERS) &&
+	    us.measured * mhz > COUNT_DIFFERS * active)
 		SUGGEST(sides, LAUNCH_OVERHEAD, fmin(stake, us.measured * mhz - active),
 			"the GPU was active for only %s of the launch's time",
 			quantity(100 * active / (us.measured * mhz), "percent").text);
@@ -164,7 +184,7 @@ static void judge_launch(struct side_by_side *sides)
 static void judge_registers(struct side_by_side *sides)
 {
 	const struct pair wide = pair_of(sides, "MaliCoreAllRegsWarp");
-	const struct pair cycles = pair_of(sides, "cycles");
+	const struct pair cycles = length_of(sides);
 	const double half = pair_of(sides, "MaliNonFragWarp").predicted / 2;
 	const double stake = fmin(fabs(cycles.measured - cycles.predicted),
 				  launch_cycles(sides) / 2);
@@ -201,6 +221,16 @@ static bool looks_spilled(const struct side_by_side *sides)
 	       more_writes > more_reads / 8;
 }
 
+/* If a launch leaves its data in the L2 for the next, a cold one moves up to an L2's worth more. */
+static bool cold_start_explains(const struct side_by_side *sides, const char *name)
+{
+	const struct pair bytes = pair_of(sides, name);
+
+	return sides->measurement->in_program && sides->gpu->l2_stays_warm &&
+	       bytes.measured > bytes.predicted &&
+	       bytes.measured - sides->gpu->l2_bytes <= COUNT_DIFFERS * bytes.predicted;
+}
+
 static void judge_memory(struct side_by_side *sides)
 {
 	const struct profile *gpu = sides->gpu;
@@ -213,10 +243,12 @@ static void judge_memory(struct side_by_side *sides)
 		judge_count(sides, "MaliLSIssueCy", "load/store cycles", per_core, MORE_ACCESSES,
 			    FEWER_ACCESSES);
 	judge_count(sides, "MaliTexFiltIssueCy", "texture cycles", per_core, MORE_TEXTURE, CAUSES);
-	judge_count(sides, "MaliExtBusRdBy", "external bytes read", per_byte, CACHE_MISSES,
-		    FEWER_MISSES);
-	judge_count(sides, "MaliExtBusWrBy", "external bytes written", per_byte, MORE_WRITES,
-		    CAUSES);
+	if (!cold_start_explains(sides, "MaliExtBusRdBy"))
+		judge_count(sides, "MaliExtBusRdBy", "external bytes read", per_byte, CACHE_MISSES,
+			    FEWER_MISSES);
+	if (!cold_start_explains(sides, "MaliExtBusWrBy"))
+		judge_count(sides, "MaliExtBusWrBy", "external bytes written", per_byte,
+			    MORE_WRITES, CAUSES);
 	judge_count(sides, "MaliSCBusLSL2RdBt,MaliSCBusTexL2RdBt", "beats from the L2",
 		    CORE_BEAT_BYTES /
 			    fmin(gpu->l2_read_bytes, gpu->cores * gpu->l2_core_read_bytes),
@@ -257,6 +289,8 @@ static void judge_instructions(struct side_by_side *sides)
 
 static bool has_main_counts(const struct side_by_side *sides)
 {
+	if (sides->measurement->in_program && lacks_counts(sides))
+		return false;
 	return !isnan(pair_of(sides, "MaliLSIssueCy").measured +
 		      pair_of(sides, "MaliExtBusRdBy,MaliExtBusWrBy").measured +
 		      pair_of(sides, "MaliEngInstr,MaliEngFMAInstr,MaliEngCVTInstr").measured);
@@ -265,8 +299,9 @@ static bool has_main_counts(const struct side_by_side *sides)
 /* With nothing else to say, the time is either right or wrong for a reason that no count shows. */
 static void conclude_from_time(struct side_by_side *sides)
 {
-	const struct row *row =
-		&sides->rows[is_null(sides->rows[TIME_ROW].measured) ? CYCLES_ROW : TIME_ROW];
+	const bool by_cycles = is_null(sides->rows[TIME_ROW].measured) &&
+			       !sides->measurement->in_program;
+	const struct row *row = &sides->rows[by_cycles ? CYCLES_ROW : TIME_ROW];
 	const struct pair pair = { row->predicted, row->measured.number };
 	const char *bottleneck =
 		json_string_value(json_object_get(sides->prediction, "bottleneck"));
@@ -280,7 +315,7 @@ static void conclude_from_time(struct side_by_side *sides)
 		row->label, row_error_pct(row).number, bottleneck ?: "unknown");
 }
 
-void make_suggestions(struct side_by_side *sides)
+static void judge_counts(struct side_by_side *sides)
 {
 	judge_foreign_work(sides);
 	if (!sides->nr_suggestions)
@@ -291,6 +326,17 @@ void make_suggestions(struct side_by_side *sides)
 		judge_memory(sides);
 		judge_instructions(sides);
 	}
+}
+
+void make_suggestions(struct side_by_side *sides)
+{
+	if (!sides->prediction)
+		return;
+	/* Other work that drowned one short launch's counts leaves the program's times to judge. */
+	if (sides->measurement->in_program && lacks_counts(sides))
+		judge_launch(sides);
+	else
+		judge_counts(sides);
 	judge_clock(sides);
 	conclude_from_time(sides);
 }

@@ -26,6 +26,8 @@ EMBED_TEXT(timeline_script, "user/report/html/scripts/timeline.js");
 EMBED_TEXT(frames_script, "user/report/html/scripts/frames.js");
 EMBED_TEXT(report_script, "user/report/html/scripts/report.js");
 EMBED_TEXT(diff_script, "user/report/html/scripts/diff.js");
+EMBED_TEXT(compared_script, "user/report/html/scripts/compared.js");
+EMBED_TEXT(launches_script, "user/report/html/scripts/launches.js");
 EMBED_TEXT(comparison_script, "user/report/html/scripts/comparison.js");
 
 /* Enough for a nanosecond in a day, and for ten microseconds since 1970. */
@@ -67,7 +69,8 @@ void page_write(FILE *out, enum page_kind kind, json_t *data)
 					 timeline_script };
 	const char *const own[] = { [PAGE_REPORT] = report_script,
 				    [PAGE_DIFF] = diff_script,
-				    [PAGE_COMPARISON] = comparison_script };
+				    [PAGE_COMPARISON] = comparison_script,
+				    [PAGE_LAUNCHES] = launches_script };
 
 	fprintf(out, "%s<style>\n%s</style>\n</head>\n<body>\n", page_head, page_style);
 	fputs("<noscript>This page is drawn by its own scripts. Allow them, or use --format text.</noscript>\n",
@@ -76,7 +79,9 @@ void page_write(FILE *out, enum page_kind kind, json_t *data)
 	json_dump_callback(allocated(data), write_json_in_script, out, DUMP_FLAGS);
 	fputs("\n</script>\n", out);
 	write_scripts(out, common, ARRAY_SIZE(common));
-	if (kind != PAGE_COMPARISON)
+	if (kind == PAGE_COMPARISON || kind == PAGE_LAUNCHES)
+		write_scripts(out, &(const char *){ compared_script }, 1);
+	else
 		write_scripts(out, timeline, ARRAY_SIZE(timeline));
 	if (kind == PAGE_REPORT)
 		write_scripts(out, &(const char *){ frames_script }, 1);

@@ -13,6 +13,7 @@ enum page_kind {
 	PAGE_REPORT,
 	PAGE_DIFF,
 	PAGE_COMPARISON,
+	PAGE_LAUNCHES,
 };
 
 /* About how many bytes @data will take in a page. */

@@ -11,12 +11,13 @@ static json_t *rows_to_json(const struct side_by_side *sides)
 	for (const struct row *row = sides->rows; row < sides->rows + sides->nr_rows; row++) {
 		const struct value error = row_error_pct(row);
 
-		json_object_set_new(rows, row->name,
-				    json_pack("{s:o, s:o, s:o, s:s, s:s*}", "predicted",
-					      number_to_json(row->predicted), "measured",
-					      number_to_json(row->measured.number), "error_pct",
-					      number_to_json(error.number), "unit", row->unit,
-					      "why", is_null(error) ? error.why : NULL));
+		json_object_set_new(
+			rows, row->name,
+			json_pack("{s:o, s:o, s:o, s:s, s:o*}", "predicted",
+				  number_to_json(row->predicted), "measured",
+				  number_to_json(row->measured.number), "error_pct",
+				  number_to_json(error.number), "unit", row->unit, "why",
+				  is_null(error) && error.why ? text_to_json(error.why) : NULL));
 	}
 	return rows;
 }
@@ -39,10 +40,13 @@ static json_t *suggestions_to_json(const struct side_by_side *sides)
 
 static json_t *gpu_to_json(const struct side_by_side *sides)
 {
+	json_t *name = text_to_json(capture_gpu_name(sides->measurement->description));
 	const struct profile *gpu = sides->gpu;
 
-	return json_pack("{s:o, s:o, s:i, s:i, s:i, s:o, s:b}", "name",
-			 text_to_json(capture_gpu_name(sides->measurement->description)), "profile",
+	if (!gpu)
+		return json_pack("{s:o, s:n, s:n, s:n, s:n, s:n, s:b}", "name", name, "profile",
+				 "cores", "l2_bytes", "bus_bytes", "mhz", "mhz_known", false);
+	return json_pack("{s:o, s:o, s:i, s:i, s:i, s:o, s:b}", "name", name, "profile",
 			 text_to_json(gpu->name), "cores", gpu->cores, "l2_bytes", gpu->l2_bytes,
 			 "bus_bytes", gpu->bus_bytes, "mhz", number_to_json(gpu->clock_mhz),
 			 "mhz_known", sides->measurement->mhz > 0);

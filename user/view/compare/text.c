@@ -39,7 +39,12 @@ static void print_regions(FILE *out, const struct measurement *measurement)
 {
 	const struct region_sum *launches = &measurement->launches;
 
-	if (measurement->timing.repeats)
+	if (measurement->timing.repeats && measurement->in_program)
+		fprintf(out,
+			"time      the median of %" PRIu64 " of the program's %" PRIu64
+			" launches, as the driver timed them\n",
+			measurement->in_program->timed, measurement->in_program->count);
+	else if (measurement->timing.repeats)
 		fprintf(out,
 			"time      the median of %" PRIu32 " launches, as the driver timed them\n",
 			measurement->timing.repeats);
@@ -61,6 +66,9 @@ static void print_regions(FILE *out, const struct measurement *measurement)
 		measurement->per_region == 1 ? "" : "es",
 		measurement->idle.counted ? ", less the idle baseline" : "",
 		measurement->restores.counted ? ", less the restoring" : "");
+	if (measurement->in_program)
+		fputs("          that ran alone on a rested GPU, so its cycles need not fit the time\n",
+		      out);
 	if (launches->counted < launches->found)
 		fprintf(out, "          %zu more had uncounted time, and are left out\n",
 			launches->found - launches->counted);
@@ -98,9 +106,14 @@ static void print_why_missing(FILE *out, const struct side_by_side *sides)
 		for (const struct row *above = sides->rows; is_new && above < row; above++)
 			is_new = !is_null(above->measured) ||
 				 strcmp(above->measured.why, row->measured.why) != 0;
-		if (is_new)
-			fprintf(out, "missing: %s\n", row->measured.why);
+		if (is_new) {
+			fputs("missing: ", out);
+			print_untrusted(out, 0, row->measured.why);
+			fputc('\n', out);
+		}
 	}
+	if (needs_own_run(sides))
+		fputs(RUN_ADVICE ".\n", out);
 }
 
 static void print_suggestions(FILE *out, const struct side_by_side *sides)

@@ -107,18 +107,47 @@ interface DiffData {
 }
 
 interface ComparedRow {
-	label: string; meaning: string | null; unit: string; predicted: number;
-	measured: number | null; error_pct: number | null; why?: string;
+	label: string; meaning: string | null; unit: string; predicted: number | null;
+	measured: number | null; error_pct: number | null; why?: string | null;
 }
 
+interface SimulatedGpu { name: string; profile: string | null; cores: number; mhz: number; mhz_known: boolean }
 interface CostlyLine { file: string; line: number; pct: number; text: string }
 
 interface ComparisonData {
 	kernel: string | null; emulated: boolean; bottleneck: string | null; notes: string[] | null;
 	checked_against: string; timed_launches: number; findings: Advice[];
 	rows: Record<string, ComparedRow>; lines: CostlyLine[] | null; glossary: Record<string, Term>;
-	gpu: { name: string; profile: string; cores: number; mhz: number; mhz_known: boolean };
+	gpu: SimulatedGpu;
 	regions: { found: number; counted: number; launches: number; baseline: boolean } | null;
+}
+
+/** What a kernel and a distinct launch both have. */
+interface Ranked {
+	kernel: string; share_pct: number | null; total_us: number | null; count: number;
+	measured_us: number | null; predicted_us: number | null; error_pct: number | null; bottleneck: string | null;
+}
+
+interface RankedKernel extends Ranked { distinct: number }
+
+interface LaunchDetails {
+	rows: [name: string, predicted: number | null, measured: number | null, error_pct: number | null, why: string | null][];
+	findings: Advice[]; lines: CostlyLine[] | null; notes: string[] | null; gpu: SimulatedGpu; no_counts: string | null;
+}
+
+/** It has no details if the page had no room for them. */
+interface RankedLaunch extends Ranked {
+	manifest: string | null; global: number[] | null; local: number[] | null; timed: number; has_source: boolean;
+	finding: string | null; why: string | null; warning: string | null; advice: string | null; details?: LaunchDetails;
+}
+
+interface LaunchesData {
+	program: string; one_launch: string; exit_status: number | null; emulated: boolean;
+	count: number; distinct: number; compared: number; compared_pct: number | null; total_us: number | null;
+	mean_error_pct: number | null; weighted_error_pct: number | null;
+	devices: { name: string; profile: string | null; checked_against: string | null; forced: boolean }[];
+	kernels: RankedKernel[]; launches: RankedLaunch[];
+	row_kinds: Record<string, { label: string; meaning: string | null; unit: string }>; glossary: Record<string, Term>;
 }
 
 // What the scripts make of it.
