@@ -80,7 +80,8 @@ test_counts_are_the_captures_and_times_the_programs() {
 
 test_a_cold_l2_is_no_finding() {
 	folder "{$COUNTED, time_us: 20}"
-	echo '{"format": 1, "base": "mali-g715", "values": {"l2_stays_warm": 1, "dram_gb_per_s": 1}}' >warm.json
+	echo '{"format": 1, "base": "mali-g715", "values": {
+		"l2_stays_warm": {"value": 1, "origin": "measured"}, "dram_gb_per_s": {"value": 1, "origin": "measured"}}}' >warm.json
 	compare d/measured/scale.soctap d/scale.json --gpu warm.json
 	holds '.findings | any(.id == "cache-misses")'
 	compare d scale.json --gpu warm.json
@@ -187,6 +188,7 @@ test_the_page_opens_each_launch_by_keyboard_on_a_phone() {
 		'.[2] | index(["warps", "1,024", "1,024"]) > 0 and index("scale.cl:4") > 0'
 	press Enter
 	shows 'all(".opened").length' '. == 0'
+	# shellcheck disable=SC2119 # it expects no message
 	page_was_quiet
 }
 

@@ -113,7 +113,8 @@ static int predict(struct folder_launch *launch, const struct folder *folder, bo
 	int err;
 
 	if (!entry->manifest)
-		return fail("%s", entry->why ?: "the launch has no manifest");
+		return fail("%s",
+			    entry->why && *entry->why ? entry->why : "the launch has no manifest");
 	if (!launch->device->has_profile)
 		return fail("%s", launch->device->why);
 	path = launch_index_path(&folder->index, entry->manifest);
