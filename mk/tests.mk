@@ -36,6 +36,7 @@ build/unit/%: build/objects/sanitized/tests/unit/%.o \
 	$(CC) $(LDFLAGS) $(SANITIZE) -o $@ $^ $(HOST_LIBS) -lcmocka
 
 build/unit/frames_test: build/objects/sanitized/tests/android/surfaceflinger.o
+build/unit/kernel_facts_test: build/objects/sanitized/user/opencl/kernel_facts.o
 
 build/generate-scene: build/objects/host/tests/cli/generate_scene.o build/objects/host/library.a
 	$(CC) $(LDFLAGS) -o $@ $^ $(HOST_LIBS)

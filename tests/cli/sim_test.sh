@@ -594,4 +594,52 @@ test_all_cores_queue_for_a_global_word_and_each_only_for_its_own_local_one() {
 	done
 }
 
+# The second pointer reads the lines that the first has just fetched.
+test_aliased_buffers_are_fetched_once_and_parts_of_a_memory_are_not() {
+	local shared='{"buffer": "float", "count": 1048576, "memory": "m"'
+	kernel "$shared}, $shared}, $(floats)" <<-'EOF'
+		kernel void k(global const float *a, global const float *b, global float *to)
+		{
+			to[get_global_id(0)] = a[get_global_id(0)] * b[get_global_id(0)];
+		}
+	EOF
+	sim
+	holds ".bytes.dram_read | near(4 * $MI; 0.02)" ".roofline_us | near(10 + 8 * $MI / 2e3; 1e-6)"
+	manifest "$shared}, $shared, \"offset\": $((4 * MI))}, $shared}"
+	sim
+	holds ".bytes.dram_read | near(8 * $MI; 0.02)" ".bytes.dram_write | near(4 * $MI; 0.02)"
+}
+
+# Each matrix is reused along one dimension of the grid, which is lost if both are taken for one.
+test_tensors_in_one_allocation_are_each_fetched_once() {
+	kernel "$(floats), $(floats), $(floats)" '"global": [256, 1024], "local": [16, 4]' <<-'EOF'
+		kernel void k(global const float *a, global const float *b, global float *to)
+		{
+			int x = get_global_id(0), y = get_global_id(1);
+			float sum = 0;
+			for (int i = 0; i < 64; i++)
+				sum += a[y * 64 + i] * b[262144 + i * 256 + x];
+			to[524288 + y * 256 + x] = sum;
+		}
+	EOF
+	jq '.args[].memory = "m"' m.json >shared.json
+	mv shared.json m.json
+	sim
+	holds '.bytes.dram_read | near(4 * 64 * (1024 + 256); 0.1)'
+}
+
+# The error tells the index: 1 for equal pointers, 20 from the later fill, 300 from the store, and 1,000.
+test_buffers_in_one_memory_have_its_addresses_and_data_but_their_own_bounds() {
+	kernel '{"buffer": "int", "count": 2048, "memory": "m"},
+		{"buffer": "int", "count": 8, "memory": "m", "offset": 16, "init": "constant", "value": 20}' \
+		'"global": [1], "local": [1]' <<-'EOF'
+		kernel void k(global const int *all, global int *part)
+		{
+			part[1] = 300;
+			part[(all + 4 == part) + all[4] + all[5] + all[12] + 1000] = 0;
+		}
+	EOF
+	refuses 1 'writes 4 bytes at byte 5284 of part, which has 32' soctap sim m.json --gpu toy.json
+}
+
 run_tests "$@"

@@ -84,7 +84,8 @@ test_a_group_that_needs_too_many_registers_is_refused() {
 	holds '.time_us > 0 and any(.notes[]; test("would refuse this launch: groups of 1024"))'
 }
 
-test_estimated_registers_must_fit_with_room_to_spare() {
+# It keeps LIVE numbers in registers.
+live_kernel() {
 	kernel '"options": "-DLIVE=4", "global": [2048], "local": [1024],
 		"args": [{"buffer": "float", "count": 2048}, {"type": "int", "value": 3}]' <<-'EOF'
 		#ifdef REQUIRED
@@ -108,6 +109,10 @@ test_estimated_registers_must_fit_with_room_to_spare() {
 			to[get_global_id(0)] = sum;
 		}
 	EOF
+}
+
+test_estimated_registers_must_fit_with_room_to_spare() {
+	live_kernel
 	sim --gpu h100 --sweep LIVE=80,48,4
 	can_win LIVE=4
 	holds '.sweep[1].may_not_start | test("groups of 1024 allow 64 registers")' \
@@ -116,6 +121,50 @@ test_estimated_registers_must_fit_with_room_to_spare() {
 	has out '^No variant can be recommended' ' - .*LIVE=48: may not start: '
 	sim --gpu h100 --sweep LIVE=80 --options -DREQUIRED
 	can_win LIVE=80
+}
+
+# told DEVICE FACTS OPTION: gives m.json this one option, and a driver's facts. gzip ends with the CRC-32.
+told() {
+	local sum
+	sum=$({ tr -d '\n' <k.cl && printf '%s\0' "$3"; } | gzip | tail -c 8 | od -An -tu4 -N4)
+	change ".options = \"$3\" | .driver = {device: \"$1\", source_sum: $sum, $2}"
+}
+
+test_the_drivers_registers_hold_for_its_gpu_and_its_build() {
+	live_kernel
+	told 'NVIDIA H100 80GB HBM3' 'registers: 80, private_bytes: 0, max_group: 256' -DLIVE=4
+	sim --gpu h100 --sweep local=1024,512
+	can_win local=512
+	holds 'all(.original, .sweep[0]; .occupancy | .registers == 80 and .registers_from == "driver")' \
+		'.sweep[1].error | test("the kernel needs 80")'
+	sim --gpu h100 --format text
+	has out ' 80 registers \(from the driver\)'
+	sim --gpu h100 --sweep LIVE=4,8
+	holds 'all(.original, .sweep[]; .occupancy.registers_from == "estimate" and any(.notes[]; test("only one build")))'
+	sim --gpu h100 --options -DOTHER
+	holds '.occupancy.registers_from == "estimate"' 'any(.notes[]; test("have changed since"))'
+	sim --gpu h100 --registers 24
+	holds '.occupancy | .registers == 24 and .registers_from == "option"'
+	sim --driver "$(jq -c '.driver | .device = "Mali-G610 r0p0" | .registers = 64' m.json)"
+	holds '.occupancy | .registers == 64 and .registers_from == "driver"'
+	sim
+	holds '.occupancy.registers_from == "estimate"' '[.notes[] | select(test("driver"))] == []'
+	refuses 2 '--driver: source_sum: missing' soctap sim m.json --gpu h100 --driver '{"device": "a"}'
+}
+
+test_a_malis_driver_limits_the_spills_and_the_group() {
+	local none='[.notes[] | select(test("spilled"))] == []'
+	live_kernel
+	told 'Mali-G710 r0p0' 'registers: 32, private_bytes: 0' -DLIVE=80
+	sim
+	holds "$none"
+	told 'Mali-G710 r0p0' 'registers: 64, private_bytes: 400' -DLIVE=80
+	sim
+	holds 'any(.notes[]; test("spilled to memory: about 100"))'
+	told 'Mali-G710 r0p0' 'registers: 32, private_bytes: 400, max_group: 256' -DLIVE=4
+	sim --sweep local=256,512
+	can_win local=256
+	holds ".sweep[0] | $none" '.sweep[1].error | test("driver allows this kernel groups of 256")'
 }
 
 test_a_private_array_may_take_registers() {
@@ -184,6 +233,14 @@ test_a_variant_that_writes_less_cannot_win_until_the_grid_follows_it() {
 	holds "$(row OUTS=1).groups == 4096" "$(row OUTS=3).other_work | test(\"writes 16380 bytes\")"
 	sim --options -DOUTS=2
 	holds '.groups == 2048'
+}
+
+test_work_is_counted_for_each_buffer_of_a_shared_memory() {
+	outs_kernel
+	change '.args[].memory = "m" | .args[1].offset = 1024'
+	sim --sweep OUTS=1,4
+	can_win OUTS=4
+	holds '.sweep[1].other_work == "it writes 4096 bytes of to, and the original 16384"'
 }
 
 test_a_variant_that_reads_less_of_an_input_cannot_win() {

@@ -31,6 +31,7 @@ const struct command sim_command = {
 		"  --cores N            shader cores, instead of the profile's\n"
 		"  --gpu-mhz N          the clock, instead of the profile's\n"
 		"  --registers N        a work-item's registers, instead of the estimate\n"
+		"  --driver JSON        what a driver said of the kernel, instead of the manifest's\n"
 		"  --options TEXT       more build options\n"
 		"  --sweep local        rank the usual work-group sizes\n"
 		"  --sweep local=LIST   rank these, such as 64,128 or 8x8,16x16\n"

@@ -81,7 +81,8 @@ bool outputs_are_untouched(const struct outputs *outputs)
 
 		for (uint64_t at = 0; outputs->data[i] && at < contents->count; at++) {
 			if (element_at(outputs->data[i], contents->type, at) !=
-			    memory_initial(outputs->manifest, argument, at * size, size))
+			    memory_initial(outputs->manifest, argument->memory,
+					   argument->offset + at * size, size))
 				return false;
 		}
 	}

@@ -43,10 +43,10 @@ static int size_groups(struct grid *grid, const struct kernel *kernel, const str
 	else if (*required)
 		memcpy(grid->local, required, sizeof(grid->local));
 	else
-		choose_local(grid->local, manifest->global,
-			     MIN(gpu->default_group_items,
-				 MAX(warps_by_registers(kernel->registers, gpu), 1U) *
-					 gpu->warp_width));
+		choose_local(
+			grid->local, manifest->global,
+			MIN(MIN(gpu->default_group_items, kernel->driver.max_group ?: UINT64_MAX),
+			    MAX(warps_by_registers(kernel->registers, gpu), 1U) * gpu->warp_width));
 	if (*required && memcmp(grid->local, required, sizeof(grid->local)) != 0)
 		return fail("local: the kernel requires [%" PRIu64 ", %" PRIu64 ", %" PRIu64 "]",
 			    required[0], required[1], required[2]);
@@ -101,15 +101,18 @@ unsigned int most_registers_in_group(const struct grid *grid, const struct profi
 }
 
 int grid_check_start(const struct grid *grid, const struct kernel *kernel,
-		     const struct profile *gpu, bool registers_given)
+		     const struct profile *gpu)
 {
 	unsigned int allowed = most_registers_in_group(grid, gpu);
 
 	/* A compiler that knows the group's size keeps to the registers that it allows. */
-	if (kernel->registers > allowed && (registers_given || !*kernel->required_size))
+	if (kernel->registers > allowed && (kernel->registers_given || !*kernel->required_size))
 		return fail("groups of %u allow %u registers on %s, and the kernel needs %s%u",
-			    grid->group_items, allowed, gpu->name, registers_given ? "" : "about ",
-			    kernel->registers);
+			    grid->group_items, allowed, gpu->name,
+			    kernel->registers_given ? "" : "about ", kernel->registers);
+	if (kernel->driver.max_group && grid->group_items > kernel->driver.max_group)
+		return fail("the driver allows this kernel groups of %" PRIu64 ", and not %u",
+			    kernel->driver.max_group, grid->group_items);
 	if (gpu->max_group_depth && grid->local[2] > gpu->max_group_depth)
 		return fail("a work-group on %s is at most %u deep", gpu->name,
 			    gpu->max_group_depth);

@@ -26,10 +26,10 @@ struct grid {
 int grid_plan(struct grid *grid, const struct kernel *kernel, const struct profile *gpu);
 /*
  * grid_plan() lets some launches pass that a driver would refuse, since their time still tells
- * something. This fails for those. With @registers_given, the kernel's registers are no estimate.
+ * something. This fails for those.
  */
 int grid_check_start(const struct grid *grid, const struct kernel *kernel,
-		     const struct profile *gpu, bool registers_given);
+		     const struct profile *gpu);
 /* Returns the most registers that a work-item can have if one of @grid's groups is to fit a core. */
 unsigned int most_registers_in_group(const struct grid *grid, const struct profile *gpu);
 /* Returns how far @registers can rise before a core holds fewer warps. */

@@ -61,6 +61,22 @@ uint32_t kernel_constant(struct kernel *kernel, unsigned int bits, uint64_t numb
 						  .imm = (int64_t)(number & low_bits(bits)) });
 }
 
+/* Returns the address of the new @region, and links it to those that it shares an allocation with. */
+static uint64_t place_region(struct kernel *kernel, const struct mem_region *region)
+{
+	const struct argument *argument = region->argument;
+
+	for (uint32_t i = kernel->region_count; argument && argument->memory_name && i--;) {
+		struct mem_region *other = &kernel->regions[i];
+
+		if (other->argument && other->argument->memory == argument->memory) {
+			other->next_shared = kernel->region_count;
+			return region_address(region_of(other->address)) + argument->offset;
+		}
+	}
+	return region_address(kernel->region_count) + (argument ? argument->offset : 0);
+}
+
 uint32_t kernel_add_region(struct kernel *kernel, struct mem_region region)
 {
 	uint64_t *used = region.space == SPACE_LOCAL ? &kernel->local_bytes :
@@ -70,9 +86,45 @@ uint32_t kernel_add_region(struct kernel *kernel, struct mem_region region)
 		region.offset = roundup(*used, 16);
 		*used = region.offset + region.bytes;
 	}
+	region.address = place_region(kernel, &region);
 	kernel->regions = array_grow(kernel->regions, kernel->region_count, sizeof(region));
 	kernel->regions[kernel->region_count] = region;
 	return kernel->region_count++;
+}
+
+const struct mem_region *region_accessed(const struct kernel *kernel, const struct value *access,
+					 uint64_t address)
+{
+	const struct mem_region *first = region_at(kernel, address), *best = first;
+
+	if (!first->next_shared)
+		return first;
+	if (access->root && region_at(kernel, kernel->regions[access->root].address) == first)
+		return &kernel->regions[access->root];
+	/* The pointer may be from any of them, so it gets the one that reaches furthest from there. */
+	for (uint32_t i = first->next_shared; i; i = kernel->regions[i].next_shared) {
+		const struct mem_region *other = &kernel->regions[i];
+
+		if (other->address <= address &&
+		    (best->address > address ||
+		     other->address + other->bytes > best->address + best->bytes))
+			best = other;
+	}
+	return best;
+}
+
+uint64_t region_own_bytes(const struct kernel *kernel, uint32_t index)
+{
+	uint64_t lowest = UINT64_MAX, highest = 0, sum = 0;
+
+	if (region_of(kernel->regions[index].address) != index)
+		return 0;
+	for (uint32_t i = index; i; i = kernel->regions[i].next_shared) {
+		lowest = MIN(lowest, kernel->regions[i].address);
+		highest = MAX(highest, kernel->regions[i].address + kernel->regions[i].bytes);
+		sum += kernel->regions[i].bytes;
+	}
+	return MIN(highest - lowest, sum);
 }
 
 uint32_t kernel_loc(struct kernel *kernel, const char *file, size_t length, unsigned int line)

@@ -173,12 +173,15 @@ struct loop {
 
 /*
  * A buffer, an image, a variable or a private array. Each has a range of addresses to itself, which
- * begins at its index << REGION_SHIFT, so an address tells which region it is in.
+ * begins at its index << REGION_SHIFT, so an address tells which region it is in. Only buffers that
+ * share an allocation do not: they all lie in the range of the first, each at its own offset.
  */
 struct mem_region {
 	enum space space;
 	char *name;
 	uint64_t bytes;
+	uint64_t address; /* of its first byte */
+	uint32_t next_shared; /* the next region that lies in the same range, or 0 */
 	uint64_t offset; /* local and private: within all of that space */
 	const struct argument *argument;
 	uint8_t *initial; /* a variable's or a structure's bytes; NULL for zeros */
@@ -190,6 +193,7 @@ struct mem_region {
 #define REGION_SHIFT 42
 #define MAX_REGIONS 4096
 #define MAX_ELEMENTS 16
+#define WORD_BYTES 4 /* of a register, and of a bank of local memory */
 
 /* A line of the kernel's source. A number called `loc` is an index into kernel->locs. */
 struct source_loc {
@@ -208,8 +212,10 @@ struct kernel {
 	uint64_t required_size[DIMENSIONS];
 	bool prints;
 	const struct manifest *manifest;
+	struct kernel_facts driver; /* as far as they hold for this simulation */
 	/* schedule */
 	unsigned int registers, least_registers;
+	bool registers_given; /* by the user or the driver, and so no estimate */
 };
 
 #define for_each_id(id, list)                                                                     \
@@ -236,6 +242,11 @@ uint32_t kernel_add_block(struct kernel *kernel);
 uint32_t kernel_add(struct kernel *kernel, struct value value);
 uint32_t kernel_constant(struct kernel *kernel, unsigned int bits, uint64_t number);
 uint32_t kernel_add_region(struct kernel *kernel, struct mem_region region);
+/* Returns the region that @access is meant for, when one of its lanes has @address. */
+const struct mem_region *region_accessed(const struct kernel *kernel, const struct value *access,
+					 uint64_t address);
+/* Returns a region's bytes, with those of a shared allocation counted once, for its first region. */
+uint64_t region_own_bytes(const struct kernel *kernel, uint32_t index);
 /* Finds or adds the location, and returns its index. Only the last part of @file is kept. */
 uint32_t kernel_loc(struct kernel *kernel, const char *file, size_t length, unsigned int line);
 void kernel_dump(const struct kernel *kernel, FILE *out);
@@ -332,7 +343,12 @@ static inline const struct mem_region *region_at(const struct kernel *kernel, ui
 	return &kernel->regions[region_of(address) < kernel->region_count ? region_of(address) : 0];
 }
 
-/* An address just below its region gets a huge offset, and so fails a check of bounds. */
+static inline bool region_holds(const struct mem_region *region, uint64_t address, uint64_t bytes)
+{
+	return bytes <= region->bytes && address - region->address <= region->bytes - bytes;
+}
+
+/* Returns how far @address is into its range of addresses. */
 static inline uint64_t region_offset(uint64_t address)
 {
 	return address & low_bits(REGION_SHIFT);

@@ -10,6 +10,7 @@
 #include "base/text.h"
 #include "base/units.h"
 #include "sim/answer/text.h"
+#include "sim/facts.h"
 #include "sim/front/init.h"
 #include "sim/sweep.h"
 
@@ -17,7 +18,8 @@
 #define LEAST_REGISTERS 8
 
 struct command_line {
-	const char *manifest, *gpu, *cores, *mhz, *registers, *options, *dump, *init, *kernel;
+	const char *manifest, *gpu, *cores, *mhz, *registers, *options, *dump, *init, *kernel,
+		*driver;
 	char *sweeps[MAX_SWEEPS];
 	size_t sweep_count;
 	bool json, ignore_bounds;
@@ -32,6 +34,7 @@ enum {
 	DUMP,
 	INIT,
 	KERNEL,
+	DRIVER,
 	SWEEP,
 	FORMAT,
 	IGNORE_BOUNDS
@@ -46,6 +49,7 @@ static const struct option options[] = {
 	{ "dump", required_argument, NULL, DUMP },
 	{ "init", required_argument, NULL, INIT },
 	{ "kernel", required_argument, NULL, KERNEL },
+	{ "driver", required_argument, NULL, DRIVER },
 	{ "sweep", required_argument, NULL, SWEEP },
 	{ "format", required_argument, NULL, FORMAT },
 	{ "ignore-bounds", no_argument, NULL, IGNORE_BOUNDS },
@@ -55,8 +59,8 @@ static const struct option options[] = {
 static int take_option(struct command_line *to, int option)
 {
 	/* This follows the order of the enum above, from GPU on. */
-	const char **texts[] = { &to->gpu,     &to->cores, &to->mhz,  &to->registers,
-				 &to->options, &to->dump,  &to->init, &to->kernel };
+	const char **texts[] = { &to->gpu,  &to->cores, &to->mhz,    &to->registers, &to->options,
+				 &to->dump, &to->init,	&to->kernel, &to->driver };
 
 	if (option < 0)
 		return -1;
@@ -135,6 +139,18 @@ static int read_settings(struct sim_settings *settings, const struct command_lin
 	return 0;
 }
 
+static int parse_driver(const char *text, struct driver_facts *facts)
+{
+	json_error_t error;
+	const struct field root = { .json = text ? json_loads(text, 0, &error) : NULL };
+
+	if (text && !json_is_object(root.json))
+		return fail_usage(
+			"--driver takes a JSON object, like a manifest's \"driver\", not '%s'",
+			text);
+	return driver_facts_read(facts, &root) ? fail_usage("--driver: %s", error_text()) : 0;
+}
+
 static int print(const struct command_line *arguments, json_t *answer)
 {
 	if (!answer)
@@ -152,14 +168,16 @@ static int run(int argc, char **argv)
 {
 	struct command_line arguments = { 0 };
 	struct sim_settings settings = { 0 };
+	struct driver_facts given;
 	struct manifest manifest;
 
 	if (parse_arguments(&arguments, argc, argv))
 		return -1;
 	if (arguments.init)
 		return write_manifest(arguments.init, arguments.kernel, arguments.options, stdout);
-	if (read_settings(&settings, &arguments) ||
-	    manifest_read_with(&manifest, arguments.manifest, arguments.options))
+	if (read_settings(&settings, &arguments) || parse_driver(arguments.driver, &given) ||
+	    manifest_read_with(&manifest, arguments.manifest, arguments.options) ||
+	    choose_driver_facts(&settings, &manifest, &given))
 		return -1;
 	if (arguments.dump && !strcmp(arguments.dump, "ir"))
 		return dump_ir(&manifest, &settings, stdout);

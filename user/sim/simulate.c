@@ -41,8 +41,10 @@ static struct kernel *build(struct manifest *manifest, const struct sim_settings
 		as_required.prefer_required_size = false;
 		return build(manifest, &as_required);
 	}
+	kernel->driver = settings->driver;
 	/* The passes rewrite the kernel in place, and count its registers. */
-	analyse(kernel, &settings->gpu, settings->registers);
+	analyse(kernel, &settings->gpu,
+		settings->registers ?: (unsigned int)settings->driver.registers);
 	return kernel;
 }
 
@@ -75,7 +77,7 @@ static json_t *finish(struct prediction *prediction, const struct sim_settings *
 	if (trace(prediction, settings))
 		return NULL;
 	predict(prediction);
-	return make_answer(prediction, settings->registers);
+	return make_answer(prediction, settings->facts_note);
 }
 
 json_t *simulate(struct manifest *manifest, const struct sim_settings *settings)
@@ -109,7 +111,7 @@ json_t *simulate_variant(struct manifest *manifest, const struct sim_settings *s
 	struct machine machine;
 
 	if (prepare(&prediction, &machine, manifest, settings) ||
-	    grid_check_start(grid, machine.kernel, gpu, settings->registers))
+	    grid_check_start(grid, machine.kernel, gpu))
 		return NULL;
 	if (original->is_taken) {
 		struct census census = { 0 };
@@ -118,7 +120,8 @@ json_t *simulate_variant(struct manifest *manifest, const struct sim_settings *s
 			return NULL;
 		other_work = find_other_work(&census, original);
 	}
-	if (!settings->registers && !*machine.kernel->required_size && manifest->has_local)
+	if (!machine.kernel->registers_given && !settings->driver.max_group &&
+	    !*machine.kernel->required_size && manifest->has_local)
 		tight = find_tight_registers(machine.kernel, grid, gpu);
 	answer = finish(&prediction, settings);
 	if (answer)

@@ -26,6 +26,9 @@
 struct sim_settings {
 	struct profile gpu;
 	unsigned int registers; /* for each work-item; 0 lets the simulator estimate them */
+	/* What a driver said of this build on this GPU, or a note on why that is not used. */
+	struct kernel_facts driver;
+	const char *facts_note;
 	bool ignore_bounds;
 	/* A kernel that requires a work-group size gets that, whatever the manifest says. */
 	bool prefer_required_size;

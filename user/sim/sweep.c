@@ -13,20 +13,21 @@
 #include "base/child.h"
 #include "base/error.h"
 #include "base/text.h"
+#include "sim/facts.h"
 #include "sim/sweep.h"
 #include "workload/ranking.h"
 
 struct sweep_plan {
 	struct sweep_axes axes;
 	const struct manifest *manifest;
-	const struct sim_settings *settings;
+	struct sim_settings settings;
 	struct census *original; /* shared with the child processes */
 	char *printed; /* what the last variant that complained wrote to standard error */
 };
 
 static json_t *answer_original(const struct sweep_plan *plan)
 {
-	struct sim_settings settings = *plan->settings;
+	struct sim_settings settings = plan->settings;
 	struct manifest manifest = *plan->manifest;
 
 	settings.prefer_required_size = true;
@@ -35,7 +36,7 @@ static json_t *answer_original(const struct sweep_plan *plan)
 
 static json_t *answer_variant(const struct sweep_plan *plan)
 {
-	struct sim_settings settings = *plan->settings;
+	struct sim_settings settings = plan->settings;
 	struct manifest variant;
 	json_t *answer;
 	char *options;
@@ -150,11 +151,13 @@ static void warn_if_all_alike(const struct sweep_axes *axes, json_t *ranked)
 json_t *sweep(const struct manifest *manifest, const struct sim_settings *settings,
 	      char *const *sweeps, size_t count)
 {
-	struct sweep_plan plan = { .manifest = manifest, .settings = settings };
+	struct sweep_plan plan = { .manifest = manifest, .settings = *settings };
 	json_t *original, *ranked, *first, *name;
 
 	if (axes_read(&plan.axes, sweeps, count, manifest, &settings->gpu))
 		return NULL;
+	if (plan.axes.count > (axes_have_local(&plan.axes) ? 1 : 0))
+		drop_driver_facts(&plan.settings);
 	plan.original = xshared(sizeof(*plan.original));
 	original = answer_in_child(&plan, answer_original);
 	ranked = rank_variants(&plan);

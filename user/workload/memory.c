@@ -26,8 +26,8 @@ void memory_lay_out(struct manifest *manifest)
 	}
 }
 
-/* The bytes may straddle several elements. */
-static uint64_t read_contents(const struct contents *contents, uint64_t offset, unsigned int bytes)
+/* The bytes may straddle several elements. The rest of the last one comes with them. */
+static uint64_t read_contents(const struct contents *contents, uint64_t offset, uint64_t bytes)
 {
 	const unsigned int size = scalar_bytes(contents->type);
 	uint64_t number = 0;
@@ -39,26 +39,27 @@ static uint64_t read_contents(const struct contents *contents, uint64_t offset, 
 			  8 * within << 8 * done;
 		done += size - within;
 	}
-	return number & (UINT64_MAX >> (64 - 8 * bytes));
+	return number;
 }
 
-uint64_t memory_initial(const struct manifest *manifest, const struct argument *argument,
-			uint64_t offset, unsigned int bytes)
+uint64_t memory_initial(const struct manifest *manifest, size_t memory, uint64_t offset,
+			unsigned int bytes)
 {
-	const struct argument *end = manifest->arguments + manifest->argument_count;
-	const uint64_t start = argument->offset + offset;
-	uint64_t number = read_contents(&argument->contents, offset, bytes);
+	const size_t end = manifest->arguments[memory].memory_name ? manifest->argument_count :
+								     memory + 1;
+	uint64_t number = 0;
 
-	for (const struct argument *later = argument + 1; argument->memory_name && later < end;
-	     later++) {
-		uint64_t from = MAX(start, later->offset), bits;
-		uint64_t to = MIN(start + bytes, later->offset + later->bytes);
+	for (size_t i = memory; i < end; i++) {
+		const struct argument *buffer = &manifest->arguments[i];
+		uint64_t from = MAX(offset, buffer->offset), bits, mask;
+		uint64_t to = MIN(offset + bytes, buffer->offset + buffer->bytes);
 
-		if (later->memory != argument->memory || from >= to)
+		if (buffer->memory != memory || from >= to)
 			continue;
-		bits = read_contents(&later->contents, from - later->offset,
-				     (unsigned int)(to - from));
-		memcpy((uint8_t *)&number + (from - start), &bits, to - from);
+		bits = read_contents(&buffer->contents, from - buffer->offset, to - from);
+		mask = UINT64_MAX >> (64 - 8 * (to - from));
+		number &= ~(mask << 8 * (from - offset));
+		number |= (bits & mask) << 8 * (from - offset);
 	}
 	return number;
 }

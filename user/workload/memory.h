@@ -8,11 +8,11 @@
 /* Sets each argument's @memory and @memory_bytes, from the names and the offsets. */
 void memory_lay_out(struct manifest *manifest);
 /*
- * Returns up to 8 @bytes from @offset in @argument, as they are before a launch. Where buffers
- * overlap, the last one's contents count.
+ * Returns up to 8 @bytes from @offset in the allocation of argument @memory, as they are before a
+ * launch. Where buffers overlap, the last one's contents count. A byte that is in none is 0.
  */
-uint64_t memory_initial(const struct manifest *manifest, const struct argument *argument,
-			uint64_t offset, unsigned int bytes);
+uint64_t memory_initial(const struct manifest *manifest, size_t memory, uint64_t offset,
+			unsigned int bytes);
 
 /* Whether every byte of @inner is also one of @outer's. */
 static inline bool memory_contains(const struct argument *outer, const struct argument *inner)

@@ -16,17 +16,24 @@ static json_t *describe_profile(const struct profile *gpu)
 	return profile;
 }
 
+static const char *registers_origin(const struct kernel *kernel)
+{
+	if (!kernel->registers_given)
+		return "estimate";
+	return kernel->driver.registers ? "driver" : "option";
+}
+
 static json_t *describe_occupancy(const struct prediction *result)
 {
 	const struct kernel *kernel = result->machine->kernel;
 	const struct profile *gpu = result->machine->gpu;
 	unsigned int warps = result->grid.resident * result->grid.group_warps;
 
-	return json_pack("{s:o, s:s, s:i, s:i, s:i, s:I, s:I, s:f}", "pct",
+	return json_pack("{s:o, s:s, s:i, s:i, s:i, s:s, s:I, s:I, s:f}", "pct",
 			 share_to_json((double)warps * gpu->warp_width / gpu->max_threads), "limit",
 			 result->grid.limit, "warps", warps, "groups", result->grid.resident,
-			 "registers", kernel->registers, "local_bytes",
-			 (json_int_t)kernel->local_bytes, "private_bytes",
+			 "registers", kernel->registers, "registers_from", registers_origin(kernel),
+			 "local_bytes", (json_int_t)kernel->local_bytes, "private_bytes",
 			 (json_int_t)kernel->private_bytes, "waves",
 			 (double)result->sample.per_core / result->grid.resident);
 }
@@ -74,7 +81,7 @@ static double roofline_us(const struct prediction *result)
 	double bytes = 0, instructions = 0;
 
 	for (uint32_t i = 1; i < kernel->region_count; i++)
-		bytes += kernel->regions[i].argument ? (double)kernel->regions[i].bytes : 0;
+		bytes += kernel->regions[i].argument ? (double)region_own_bytes(kernel, i) : 0;
 	for (int pipe = 0; pipe < PIPE_CONTROL; pipe++)
 		instructions += result->totals[TALLY_INSTRUCTIONS + pipe];
 	return gpu->launch_us + fmax(bytes / gpu->dram_gb_per_s / 1e3,
@@ -92,7 +99,7 @@ static json_t *describe_instructions(const struct prediction *result)
 	return object;
 }
 
-json_t *make_answer(const struct prediction *result, bool registers_given)
+json_t *make_answer(const struct prediction *result, const char *first_note)
 {
 	const struct kernel *kernel = result->machine->kernel;
 	const struct profile *gpu = result->machine->gpu;
@@ -109,7 +116,7 @@ json_t *make_answer(const struct prediction *result, bool registers_given)
 		describe_occupancy(result), "utilisation_pct", describe_utilisation(result),
 		"hit_pct", describe_hits(result), "bytes", describe_bytes(result), "instructions",
 		describe_instructions(result), "lines", list_lines(result), "invented_data",
-		list_invented(kernel), "notes", make_notes(result, registers_given), "profile",
+		list_invented(kernel), "notes", make_notes(result, first_note), "profile",
 		describe_profile(gpu)));
 	add_counters(answer, result);
 	return answer;

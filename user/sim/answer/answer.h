@@ -8,14 +8,14 @@
 
 #include "sim/timing/predict.h"
 
-/* @registers_given means that --registers was used, so no note warns of their estimate. */
-json_t *make_answer(const struct prediction *prediction, bool registers_given);
+/* @first_note, unless it is NULL, goes before the notes on the simulation itself. */
+json_t *make_answer(const struct prediction *prediction, const char *first_note);
 /* Adds what a Mali's counters would count, by Arm's names. For another GPU it adds a null. */
 void add_counters(json_t *answer, const struct prediction *prediction);
 /* The source lines that take most of the time, the costliest first. */
 json_t *list_lines(const struct prediction *prediction);
 /* What the user should know before trusting the figures. */
-json_t *make_notes(const struct prediction *prediction, bool registers_given);
+json_t *make_notes(const struct prediction *prediction, const char *first_note);
 /* The parameters whose made-up contents decided a branch or an address. */
 json_t *list_invented(const struct kernel *kernel);
 

@@ -99,12 +99,14 @@ static bool has_wide_ids(const struct manifest *manifest)
 	return false;
 }
 
-json_t *make_notes(const struct prediction *result, bool registers_given)
+json_t *make_notes(const struct prediction *result, const char *first_note)
 {
 	const struct kernel *kernel = result->machine->kernel;
 	json_t *notes = json_array();
 	unsigned int spilled = 0;
 
+	if (first_note)
+		note(notes, "%s", first_note);
 	for (const struct mem_region *region = kernel->regions;
 	     region < kernel->regions + kernel->region_count; region++) {
 		if (is_invented(region))
@@ -119,9 +121,13 @@ json_t *make_notes(const struct prediction *result, bool registers_given)
 		spilled = MAX(spilled, kernel->blocks[i].spilled);
 	if (spilled)
 		note(notes, "Registers are spilled to memory: about %u.", spilled);
-	if (grid_check_start(&result->grid, kernel, result->machine->gpu, registers_given))
+	if (kernel->private_bytes && kernel->driver.has_private_bytes &&
+	    !kernel->driver.private_bytes)
+		note(notes,
+		     "The driver keeps the private arrays in registers, but they are simulated as memory.");
+	if (grid_check_start(&result->grid, kernel, result->machine->gpu))
 		note(notes, "A driver would refuse this launch: %s.", error_text());
-	if (!registers_given)
+	if (!kernel->registers_given)
 		note_registers(notes, result);
 	if (!kernel->manifest->has_local && !*kernel->required_size)
 		note(notes,

@@ -70,6 +70,15 @@ static struct short_text counted(json_t *object, const char *key, const char *no
 	return result;
 }
 
+static const char *registers_origin(json_t *occupancy)
+{
+	const char *origin = text(occupancy, "registers_from");
+
+	if (!strcmp(origin, "driver"))
+		return "from the driver";
+	return !strcmp(origin, "option") ? "given" : "estimated";
+}
+
 static void print_head(json_t *answer, FILE *out)
 {
 	json_t *profile = json_object_get(answer, "profile"),
@@ -91,10 +100,10 @@ static void print_head(json_t *answer, FILE *out)
 			fprintf(out, LABEL "%s: %s\n", "bottleneck", bottleneck,
 				explanations[i][1]);
 	}
-	fprintf(out, LABEL "%.0f %%, limited by %s: %s a core, %s, %s of local memory\n",
+	fprintf(out, LABEL "%.0f %%, limited by %s: %s a core, %s (%s), %s of local memory\n",
 		"occupancy", number(occupancy, "pct"), text(occupancy, "limit"),
 		counted(occupancy, "warps", "warp").text,
-		counted(occupancy, "registers", "register").text,
+		counted(occupancy, "registers", "register").text, registers_origin(occupancy),
 		quantity(number(occupancy, "local_bytes"), "B").text);
 }
 
@@ -214,5 +223,7 @@ void print_sweep(json_t *sweep, FILE *out)
 		print_variant(row, best, out);
 	if (!json_object_get(original, "error"))
 		fprintf(out, "\nThe original takes %s.\n", time_text(original, "time_us").text);
+	if (!strcmp(text(json_object_get(best, "occupancy"), "registers_from"), "driver"))
+		fputs("The registers are from the driver.\n", out);
 	print_trust(best, out);
 }

@@ -64,7 +64,8 @@ static uint32_t bind_memory(struct lowering *ctx, const struct parameter *parame
 		region.argument = argument;
 		region.space = argument->kind == ARGUMENT_IMAGE ? SPACE_IMAGE : SPACE_GLOBAL;
 	}
-	region.read_only = only_read;
+	/* What it shares with another buffer may be written through that one. */
+	region.read_only = only_read && !argument->memory_name;
 	return region.bytes ?
 		       emit_region(ctx, region) :
 		       kernel_add(ctx->kernel, (struct value){ .op = OP_UNIFORM, .bits = 64 });

@@ -202,8 +202,9 @@ uint32_t emit_region(struct lowering *ctx, struct mem_region region)
 
 	if (index >= MAX_REGIONS)
 		refuse(ctx, "more than the limit of %d arrays and buffers", MAX_REGIONS);
-	return kernel_add(ctx->kernel, (struct value){ .op = OP_UNIFORM,
-						       .bits = 64,
-						       .imm = (int64_t)region_address(index),
-						       .root = index });
+	return kernel_add(ctx->kernel,
+			  (struct value){ .op = OP_UNIFORM,
+					  .bits = 64,
+					  .imm = (int64_t)ctx->kernel->regions[index].address,
+					  .root = index });
 }

@@ -131,6 +131,15 @@ static bool may_reach(const struct kernel *kernel, const struct value *access, u
 	       (access->space == SPACE_GLOBAL && space == SPACE_CONSTANT);
 }
 
+/* A store changes a region through any buffer that shares its allocation, too. */
+static bool may_change(const struct kernel *kernel, const struct value *store, uint32_t region)
+{
+	if (store->root)
+		return region_of(kernel->regions[store->root].address) ==
+		       region_of(kernel->regions[region].address);
+	return may_reach(kernel, store, region);
+}
+
 /* If a load's data must be known, every store that may reach its region must be evaluated too. */
 static void need_contents(struct kernel *kernel, struct id_list *pending, const struct value *load)
 {
@@ -140,7 +149,7 @@ static void need_contents(struct kernel *kernel, struct id_list *pending, const 
 		kernel->regions[region].decides_at = MAX(load->loc, 1U);
 		for_each_value(store, kernel) {
 			if (store->block && (store->op == OP_STORE || store->op == OP_ATOMIC) &&
-			    may_reach(kernel, store, region))
+			    may_change(kernel, store, region))
 				need(kernel, pending, store - kernel->values);
 		}
 	}

@@ -140,6 +140,25 @@ static int schedule_block(struct list_scheduler *ctx, uint32_t block, const stru
 	return peak;
 }
 
+/*
+ * Returns how many registers the fullest block spills, if it needs @least and has @registers. A
+ * driver's private memory beyond the kernel's arrays is a limit to that, since some of it may be a
+ * library function's. Only when all registers are taken is the whole of it put down to spills.
+ */
+static unsigned int most_spilled(const struct kernel *kernel, const struct profile *gpu,
+				 unsigned int least, unsigned int registers)
+{
+	const struct kernel_facts *driver = &kernel->driver;
+	const unsigned int estimate = least - MIN(least, registers);
+	const unsigned int room =
+		(driver->private_bytes - MIN(driver->private_bytes, kernel->private_bytes)) /
+		WORD_BYTES;
+
+	if (!driver->has_private_bytes)
+		return estimate;
+	return driver->registers == gpu->max_registers ? room : MIN(room, estimate);
+}
+
 void schedule(struct kernel *kernel, const struct profile *gpu, unsigned int registers)
 {
 	struct list_scheduler ctx = { .kernel = kernel,
@@ -147,16 +166,18 @@ void schedule(struct kernel *kernel, const struct profile *gpu, unsigned int reg
 				      .liveness = find_liveness(kernel, gpu),
 				      .uses_left = xcalloc(kernel->value_count, sizeof(uint32_t)) };
 	const struct dag_node **nodes = xcalloc(kernel->block_count, sizeof(void *));
-	unsigned int least = 0, used = 0, allowed;
+	unsigned int *needed = xcalloc(kernel->block_count, sizeof(*needed));
+	unsigned int least = 0, used = 0, allowed, spilled;
 
 	for (uint32_t i = 1; i < kernel->block_count; i++) {
-		unsigned int needed;
-
 		nodes[i] = find_dependences(kernel, i, gpu);
-		needed = schedule_block(&ctx, i, nodes[i], NULL) + gpu->reserved_registers;
-		least = MAX(least, needed);
-		kernel->blocks[i].spilled = needed - MIN(needed, registers ?: gpu->max_registers);
+		needed[i] = schedule_block(&ctx, i, nodes[i], NULL) + gpu->reserved_registers;
+		least = MAX(least, needed[i]);
 	}
+	spilled = most_spilled(kernel, gpu, least, registers ?: gpu->max_registers);
+	for (uint32_t i = 1; i < kernel->block_count; i++)
+		kernel->blocks[i].spilled = spilled - MIN(spilled, least - needed[i]);
+	free(needed);
 	allowed = MAX(most_registers_at_same_occupancy(least, gpu), gpu->target_registers);
 	allowed = registers ?: MIN(allowed, gpu->max_registers);
 	ctx.limit = (int)allowed - (int)gpu->reserved_registers;
@@ -168,5 +189,6 @@ void schedule(struct kernel *kernel, const struct profile *gpu, unsigned int reg
 		kernel->blocks[i].values.ids = order;
 	}
 	kernel->registers = registers ?: MIN(used, allowed);
+	kernel->registers_given = registers;
 	kernel->least_registers = least;
 }

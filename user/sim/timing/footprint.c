@@ -32,6 +32,7 @@ struct usage {
 /* A walk visits every access of some groups' traces in order, and sums a usage for each region. */
 struct trace_walk {
 	const struct machine *machine;
+	const struct traffic *traffic; /* NULL counts each access for the buffer that it names */
 	struct usage *usages;
 	struct map bursts, pages;
 	bool counts_bursts;
@@ -78,15 +79,20 @@ static void count_burst(struct trace_walk *walk, struct usage *usage, uint64_t a
 }
 
 static void count_access(struct trace_walk *walk, const struct touch *touches,
-			 const struct access *access, double weight, bool writes)
+			 const struct access *access, double weight, const struct value *value)
 {
+	const struct kernel *kernel = walk->machine->kernel;
 	const struct profile *gpu = walk->machine->gpu;
+	const bool writes = has_effect(value);
 	const unsigned int per_burst = gpu->dram_burst_bytes / gpu->sector_bytes;
 
 	for (uint32_t i = 0; i < access->touch_count; i++) {
 		struct touch touch = touches[access->first_touch + i];
-		struct usage *usage = &walk->usages[touched_region(touch, gpu)];
 		uint64_t address = (uint64_t)touch.line * gpu->line_bytes;
+		uint32_t region = walk->traffic ?
+					  traffic_index(walk->traffic, kernel, address) :
+					  region_accessed(kernel, value, address) - kernel->regions;
+		struct usage *usage = &walk->usages[region];
 
 		usage->lowest = MIN(usage->lowest ?: UINT64_MAX, address);
 		usage->highest = MAX(usage->highest, address + gpu->line_bytes);
@@ -113,7 +119,7 @@ static void walk_group(struct trace_walk *walk, const struct group_trace *group)
 			for_each_id(id, walk->machine->blocks[step->block].accesses)
 				count_access(walk, group->touches, access++,
 					     walk->weight * warp->spans[step->span].weight,
-					     has_effect(&walk->machine->kernel->values[id]));
+					     &walk->machine->kernel->values[id]);
 		}
 	}
 }
@@ -133,9 +139,11 @@ static void walk_sample(struct trace_walk *walk, const struct group_sample *samp
 	}
 }
 
-static struct trace_walk begin_walk(const struct machine *machine, bool counts_bursts)
+static struct trace_walk begin_walk(const struct machine *machine, const struct traffic *traffic,
+				    bool counts_bursts)
 {
 	return (struct trace_walk){ .machine = machine,
+				    .traffic = traffic,
 				    .counts_bursts = counts_bursts,
 				    .wave = 1,
 				    .weight = 1,
@@ -153,7 +161,7 @@ static void end_walk(struct trace_walk *walk)
 static void compare_neighbours(const struct group_sample *sample, const struct machine *machine,
 			       int dimension, struct growth *curves, struct traffic *traffic)
 {
-	struct trace_walk walk = begin_walk(machine, true);
+	struct trace_walk walk = begin_walk(machine, traffic, true);
 	uint32_t regions = machine->kernel->region_count;
 
 	for (uint32_t n = 0; n < sample->neighbour_count[dimension]; n++) {
@@ -321,17 +329,64 @@ static bool may_reach_dram(const struct machine *machine, const struct grid *gri
 		       gpu->cores;
 
 	for (uint32_t i = 1; i < machine->kernel->region_count; i++)
-		bytes += (double)machine->kernel->regions[i].bytes;
+		bytes += (double)region_own_bytes(machine->kernel, i);
 	return !gpu->l2_stays_warm || bytes > (1 - WARM_MARGIN) * gpu->l2_usable * gpu->l2_bytes;
+}
+
+static bool shares_allocations(const struct kernel *kernel)
+{
+	for (uint32_t i = 1; i < kernel->region_count; i++) {
+		if (kernel->regions[i].next_shared)
+			return true;
+	}
+	return false;
+}
+
+/* Whether region @index begins to be used where no other region is. The first one wins a tie. */
+static bool starts_part(const struct usage *usages, uint32_t count, uint32_t index)
+{
+	const uint64_t start = usages[index].lowest;
+
+	for (uint32_t i = 1; i < count; i++) {
+		if (start < usages[i].highest &&
+		    (usages[i].lowest < start || (usages[i].lowest == start && i < index)))
+			return false;
+	}
+	return true;
+}
+
+/*
+ * An inference engine may keep all its tensors in one allocation, and pass that for each. Their
+ * footprints grow in different ways, so only those whose addresses overlap are taken as one.
+ */
+static void divide_allocations(struct traffic *traffic, const struct group_sample *sample,
+			       const struct machine *machine, const struct grid *grid)
+{
+	const uint32_t count = machine->kernel->region_count;
+	struct trace_walk walk;
+
+	if (!shares_allocations(machine->kernel))
+		return;
+	walk = begin_walk(machine, NULL, false);
+	walk_sample(&walk, sample, grid);
+	if (sample->light)
+		walk_sample(&walk, sample->light, grid);
+	for (int i = 0; i < 2; i++)
+		walk_group(&walk, &sample->ends[i]);
+	for (uint32_t i = 1; i < count; i++)
+		traffic[i].part_start = starts_part(walk.usages, count, i) ? walk.usages[i].lowest :
+									     0;
+	end_walk(&walk);
 }
 
 struct traffic *find_traffic(const struct group_sample *sample, const struct machine *machine,
 			     const struct grid *grid)
 {
 	struct traffic *traffic = xcalloc(machine->kernel->region_count, sizeof(*traffic));
-	struct trace_walk walk = begin_walk(machine, may_reach_dram(machine, grid)),
-			  ends = begin_walk(machine, false);
+	struct trace_walk walk = begin_walk(machine, traffic, may_reach_dram(machine, grid)),
+			  ends = begin_walk(machine, traffic, false);
 
+	divide_allocations(traffic, sample, machine, grid);
 	walk_sample(&walk, sample, grid);
 	if (sample->light)
 		walk_sample(&walk, sample->light, grid);

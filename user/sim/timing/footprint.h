@@ -10,6 +10,11 @@
 
 /* How the launch uses one region (ir.h). A wave is as many groups as one core holds at once. */
 struct traffic {
+	/*
+	 * A shared allocation is divided into the parts that the launch uses apart. Each is counted
+	 * for one of its regions, which has the part's first address here. Any other region has 0.
+	 */
+	uint64_t part_start;
 	double span; /* bytes from the lowest address touched to the highest */
 	/*
 	 * The part of a wave's lines that it must itself move to or from DRAM. The rest are moved
@@ -26,6 +31,22 @@ struct traffic *find_traffic(const struct group_sample *sample, const struct mac
 			     const struct grid *grid);
 /* Returns the bytes of L1 that local memory leaves, on a GPU where the two share their storage. */
 uint64_t l1_capacity(const struct machine *machine, const struct grid *grid);
+
+/* Returns the region whose traffic includes @address. */
+static inline uint32_t traffic_index(const struct traffic *traffic, const struct kernel *kernel,
+				     uint64_t address)
+{
+	uint32_t best = region_of(address);
+	uint64_t start = 0;
+
+	for (uint32_t i = best; i; i = kernel->regions[i].next_shared) {
+		if (traffic[i].part_start <= address && traffic[i].part_start > start) {
+			best = i;
+			start = traffic[i].part_start;
+		}
+	}
+	return best;
+}
 
 /* Whether each resident group has its own copy of the space, which the next group then reuses. */
 static inline bool is_per_slot(enum space space)

@@ -33,6 +33,7 @@ void memory_init(struct memory *memory, const struct machine *machine, const str
 
 	*memory = (struct memory){
 		.gpu = gpu,
+		.kernel = machine->kernel,
 		.traffic = traffic,
 		.caches = { [CACHE_L1] = cache_new(l1_capacity(machine, grid) / gpu->line_bytes),
 			    [CACHE_CONSTANT] =
@@ -60,7 +61,8 @@ static double serve(struct memory *memory, unsigned int resource, double arrival
 
 static const struct traffic *traffic_for(const struct memory *memory, struct touch touch)
 {
-	return &memory->traffic[touched_region(touch, memory->gpu)];
+	return &memory->traffic[traffic_index(memory->traffic, memory->kernel,
+					      (uint64_t)touch.line * memory->gpu->line_bytes)];
 }
 
 /*

@@ -61,6 +61,7 @@ enum tally {
 
 struct memory {
 	const struct profile *gpu;
+	const struct kernel *kernel;
 	const struct traffic *traffic;
 	struct cache caches[CACHES];
 	double free_at[RESOURCES]; /* the cycle at which each has done its queued work */

@@ -40,8 +40,10 @@ void note_use(struct tracer *tracer, const struct warp *warp, const struct value
 	      uint64_t address, unsigned int bytes)
 {
 	const struct kernel *kernel = tracer->kernel;
-	struct region_use *use = &tracer->trace->uses[region_at(kernel, address) - kernel->regions];
-	const struct byte_range range = { region_offset(address), region_offset(address) + bytes };
+	const struct mem_region *region = region_accessed(kernel, value, address);
+	struct region_use *use = &tracer->trace->uses[region - kernel->regions];
+	const struct byte_range range = { address - region->address,
+					  address - region->address + bytes };
 
 	if (value->op != OP_STORE && value->op != OP_IMAGE_WRITE) {
 		widen_range(&use->read, range);
@@ -140,8 +142,8 @@ static int report_bounds(const struct tracer *tracer, const struct value *value,
 			 unsigned int item)
 {
 	const struct kernel *kernel = tracer->kernel;
-	uint32_t index = value->root ?: region_at(kernel, address) - kernel->regions;
-	const struct mem_region *region = &kernel->regions[index];
+	const struct mem_region *region = value->root ? &kernel->regions[value->root] :
+							region_accessed(kernel, value, address);
 	uint64_t id[DIMENSIONS];
 
 	for (int i = 0; i < DIMENSIONS; i++) {
@@ -152,8 +154,8 @@ static int report_bounds(const struct tracer *tracer, const struct value *value,
 	error_set("work-item (%" PRIu64 ", %" PRIu64 ", %" PRIu64 ") %s %u bytes at byte %" PRId64
 		  " of %s, which has %" PRIu64,
 		  id[0], id[1], id[2], value->op == OP_LOAD ? "reads" : "writes",
-		  value->elements * howmany(value->bits, 8),
-		  (int64_t)(address - region_address(index)), region->name, region->bytes);
+		  value->elements * howmany(value->bits, 8), (int64_t)(address - region->address),
+		  region->name, region->bytes);
 	return fail_at(kernel, value->loc,
 		       "out of bounds: %s; correct the manifest, or pass --ignore-bounds",
 		       error_text());
@@ -219,9 +221,9 @@ int run_access(struct tracer *tracer, struct warp *warp, uint32_t id)
 	}
 	for_each_lane(lane, mask) {
 		uint64_t address = base[lane] + value->imm;
-		const struct mem_region *region = region_at(tracer->kernel, address);
 
-		if (region_offset(address) + bytes > region->bytes) {
+		if (!region_holds(region_accessed(tracer->kernel, value, address), address,
+				  bytes)) {
 			if (!tracer->options->ignore_bounds && !tracer->caveats.approximated)
 				return report_bounds(tracer, value, address,
 						     warp->index * tracer->gpu->warp_width + lane);

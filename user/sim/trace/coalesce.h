@@ -5,8 +5,6 @@
 
 #include "sim/trace/trace.h"
 
-/* The width of a register, and of a bank. */
-#define WORD_BYTES 4
 /* An access has no more touches than this: each lane's 4 words or texels, on 2 lines each. */
 #define MAX_TOUCHES (8 * MAX_WARP_WIDTH)
 

@@ -9,28 +9,25 @@
 
 #include "base/alloc.h"
 #include "sim/trace/tracer.h"
+#include "workload/memory.h"
 
 #define CHUNK_BYTES 64
 /* A work-item's number goes at this bit of an address: above any offset, and below the region. */
 #define ITEM_SHIFT 24
 
-/* Returns up to 8 bytes as they were before the launch. They may straddle several elements. */
-static uint64_t initial(const struct mem_region *region, uint64_t offset, unsigned int bytes)
+/* Returns up to 8 bytes as they were before the launch. A byte that is in no region is 0. */
+static uint64_t initial(const struct kernel *kernel, uint64_t address, unsigned int bytes)
 {
-	const struct contents *contents = region->argument ? &region->argument->contents : NULL;
-	unsigned int size = contents ? scalar_bytes(contents->type) : 1;
+	const struct mem_region *region = region_at(kernel, address);
 	uint64_t number = 0;
 
-	if (region->initial)
-		memcpy(&number, region->initial + offset, bytes);
-	for (unsigned int done = 0; contents && done < bytes;) {
-		unsigned int within = (offset + done) & (size - 1);
-
-		number |= contents_element(contents, (offset + done) >> __builtin_ctz(size)) >>
-			  8 * within << 8 * done;
-		done += size - within;
-	}
-	return number & low_bits(8 * bytes);
+	if (region->argument)
+		return memory_initial(kernel->manifest, region->argument->memory,
+				      region_offset(address), bytes);
+	if (region->initial && region_offset(address) < region->bytes)
+		memcpy(&number, region->initial + region_offset(address),
+		       MIN(region->bytes - region_offset(address), bytes));
+	return number;
 }
 
 static uint64_t chunk_key(const struct mem_region *region, uint64_t address, unsigned int item)
@@ -53,19 +50,17 @@ uint64_t storage_read(const struct tracer *tracer, uint64_t address, unsigned in
 		chunk = (const uint8_t *)map_get(&tracer->written,
 						 chunk_key(region, address, item));
 	if (!chunk)
-		return initial(region, region_offset(address), bytes);
+		return initial(tracer->kernel, address, bytes);
 	memcpy(&number, chunk + address % CHUNK_BYTES, bytes);
 	return number;
 }
 
-static uint8_t *new_chunk(const struct mem_region *region, uint64_t offset)
+static uint8_t *new_chunk(const struct kernel *kernel, uint64_t address)
 {
 	uint8_t *chunk = xcalloc(1, CHUNK_BYTES);
 
-	for (uint64_t i = 0;
-	     (region->argument || region->initial) && i < CHUNK_BYTES && offset + i < region->bytes;
-	     i += 8) {
-		uint64_t number = initial(region, offset + i, MIN(region->bytes - offset - i, 8U));
+	for (uint64_t i = 0; i < CHUNK_BYTES; i += 8) {
+		uint64_t number = initial(kernel, address + i, 8);
 
 		memcpy(chunk + i, &number, sizeof(number));
 	}
@@ -85,7 +80,7 @@ void storage_write(struct tracer *tracer, uint64_t address, unsigned int item, u
 	}
 	chunk = map_at(&tracer->written, chunk_key(region, address, item));
 	if (!*chunk)
-		*chunk = (uintptr_t)new_chunk(region, region_offset(address) & -CHUNK_BYTES);
+		*chunk = (uintptr_t)new_chunk(tracer->kernel, address & -CHUNK_BYTES);
 	memcpy((uint8_t *)*chunk + address % CHUNK_BYTES, &number, bytes);
 }
 

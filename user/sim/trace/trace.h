@@ -135,9 +135,4 @@ static inline unsigned int count_sectors(unsigned int sectors)
 	return ((counts >> (4 * (sectors & 15))) & 15) + ((counts >> (4 * (sectors >> 4))) & 15);
 }
 
-static inline uint32_t touched_region(struct touch touch, const struct profile *gpu)
-{
-	return region_of((uint64_t)touch.line * gpu->line_bytes);
-}
-
 #endif
