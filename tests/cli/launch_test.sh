@@ -131,6 +131,12 @@ test_a_game_that_swamps_the_kernel_leaves_its_counts_missing() {
 		holds '.findings[0].id == "foreign-work"' '.rows.time_us.measured == 100' \
 			'[.rows | .cycles, .MaliExtBusRdBy | .why | test("other work")] | all'
 	done
+	# In a program's folder the time is not that of the swamped launch, and so is still judged.
+	mkdir measured
+	echo '{"version": 1, "launches": [{"kernel": "scale", "device": "Mali-G715", "global": [16384], "local": [64],
+		"manifest": "scale.json", "capture": "1", "count": 1, "timed": 1, "total_us": 900, "time_us": 900}]}' >measured/launches.json
+	compare .
+	holds '.launches[0] | [.findings[].id] == ["unexplained"] and (.advice | test("other work.*soctap run"))'
 }
 
 # The fake G78's cores run at 160 MHz while its top level runs at 200.
