@@ -54,6 +54,7 @@ include mk/tools.mk
 include mk/charts.mk
 include mk/perfetto.mk
 include mk/runner.mk
+include mk/interposer.mk
 include mk/sim.mk
 include mk/module.mk
 include mk/manual.mk

@@ -47,18 +47,27 @@ build/guest/%/fakes/modules.order: $(FAKE_SOURCES) build/cache/kernel-%/stamp \
 
 # The runner as a dynamic glibc program, its C library, and the test library behind a Pixel's loader.
 GUEST_OPENCL := build/guest/opencl
+FAKE_OPENCL := $(addprefix tests/opencl/,driver.c driver.h compiler.c absent.c)
+OPENCL_PROGRAM := $(addprefix tests/opencl/,program.c program.h scenes.c)
+
+$(GUEST_OPENCL)/bin/$(INTERPOSER): $(INTERPOSER_INPUTS) | build/include/CL
+	$(call cross_build,$(ARM64_CC)) $(INTERPOSER_FLAGS)
+
+$(GUEST_OPENCL)/bin/opencl-program: $(OPENCL_PROGRAM) | build/include/CL
+	$(call cross_build,$(ARM64_CC)) -pthread
 
 $(GUEST_OPENCL)/bin/soctap-cl: $(RUNNER_INPUTS) | build/include/CL
 	$(call cross_build,$(ARM64_CC))
 
-$(GUEST_OPENCL)/lib/libfake-opencl.so: tests/opencl/driver.c tests/opencl/absent.c | build/include/CL
+$(GUEST_OPENCL)/lib/libfake-opencl.so: $(FAKE_OPENCL) | build/include/CL
 	$(call cross_build,$(ARM64_CC)) -shared -fPIC -Wno-unused-parameter
 
 $(GUEST_OPENCL)/lib/libOpenCL-pixel.so: tests/opencl/pixel.c
 	$(call cross_build,$(ARM64_CC)) -shared -fPIC
 
 $(GUEST_OPENCL)/stamp: $(GUEST_OPENCL)/bin/soctap-cl $(GUEST_OPENCL)/lib/libfake-opencl.so \
-		       $(GUEST_OPENCL)/lib/libOpenCL-pixel.so
+		       $(GUEST_OPENCL)/lib/libOpenCL-pixel.so $(GUEST_OPENCL)/bin/$(INTERPOSER) \
+		       $(GUEST_OPENCL)/bin/opencl-program
 	for name in ld-linux-aarch64.so.1 libc.so.6; do \
 		cp -L "$$($(ARM64_CC) -print-file-name=$$name)" $(@D)/lib/ || exit; done
 	touch $@

@@ -34,8 +34,8 @@ ANDROID_RUNNER := build/arm64/soctap-cl
 android: $(ANDROID_RUNNER)
 $(ANDROID_RUNNER): $(RUNNER_INPUTS) | build/include/CL
 ifeq ($(NDK),)
-	@echo "Skipped soctap-cl, which soctap run and calibrate need on a phone: it loads the"
-	@echo "phone's OpenCL driver, so it must be built with Android's NDK. Give NDK=/path/to/ndk."
+	@echo "Skipped soctap-cl and libsoctap-kernels.so, which run, calibrate and kernels need on a"
+	@echo "phone: they use its OpenCL driver, and so need Android's NDK. Give NDK=/path/to/ndk."
 else ifeq ($(NDK_CC),)
 	@echo "$(NDK) is no NDK: it has no toolchains/llvm/prebuilt/*/bin/aarch64-linux-android26-clang" >&2
 	@exit 1

@@ -55,8 +55,23 @@ hardened-programs: build/sanitized/soctap build/arm64/soctap $(call programs,kse
 long-programs: test-programs hardened-programs build/guest/builtin/fakes/modules.order \
 	$(call guest_modules,16k) $(call gki_modules,5.10 16k)
 
-build/libfake-opencl.so: tests/opencl/driver.c tests/opencl/absent.c
-	$(CC) $(LANGUAGE) $(WARNINGS) $(CFLAGS) -Wno-unused-parameter -shared -fPIC -o $@ $^
+build/libfake-opencl.so: $(FAKE_OPENCL)
+	$(CC) $(LANGUAGE) $(WARNINGS) $(CFLAGS) -Wno-unused-parameter -shared -fPIC -o $@ $(filter %.c,$^)
+
+# Programs for soctap kernels to watch. The first links OpenCL, and the second opens it.
+build/opencl/linked: $(OPENCL_PROGRAM)
+	@mkdir -p $(@D)
+	$(CC) $(LANGUAGE) $(WARNINGS) $(CFLAGS) -DLINKED -o $@ $(filter %.c,$^) -l:libOpenCL.so.1 -pthread
+
+build/opencl/opening: $(OPENCL_PROGRAM)
+	@mkdir -p $(@D)
+	$(CC) $(LANGUAGE) $(WARNINGS) $(CFLAGS) -o $@ $(filter %.c,$^) -ldl -pthread
+
+build/opencl/blas: tests/opencl/blas.c
+	@mkdir -p $(@D)
+	$(CC) $(LANGUAGE) $(WARNINGS) $(CFLAGS) -o $@ $< -lclblast -l:libOpenCL.so.1
+
+check-programs: $(addprefix build/opencl/,linked opening blas)
 
 # The calibration's test has the simulator play the GPU, and looks for it beside itself.
 build/unit/soctap-sim: | build/soctap-sim

@@ -3,7 +3,7 @@
 
 ALL_SOURCES := $(sort $(shell find user -name '*.c'))
 GENERATED := build/generated
-USER_SOURCES := $(filter-out user/sim/% user/opencl/%,$(ALL_SOURCES)) $(wildcard kmod/common/*.c) \
+USER_SOURCES := $(filter-out user/sim/% user/opencl/% user/interposer/%,$(ALL_SOURCES)) $(wildcard kmod/common/*.c) \
 	$(GENERATED)/perfetto.pb-c.c
 LIBRARY_SOURCES := $(filter-out user/cli/%,$(USER_SOURCES))
 PACKAGES := libnl-genl-3.0 jansson zlib libutf8proc libprotobuf-c

@@ -3,42 +3,59 @@
  * An OpenCL library for tests. It compiles and runs nothing: a launch takes a scripted time and
  * makes the fake Mali count scripted amounts. docs/emulation.md lists its settings.
  */
-#define CL_TARGET_OPENCL_VERSION 120
-#include <CL/cl.h>
 #include <fcntl.h>
 #include <stdio.h>
-#include <stdlib.h>
-#include <string.h>
 #include <unistd.h>
 
-#define ADD_COUNTS "/sys/kernel/debug/fake_kbase/add_counts"
-#define WARP_WIDTH 16
-#define ROUNDS_ARGUMENT 2
+#include "tests/opencl/driver.h"
 
+#define ADD_COUNTS "/sys/kernel/debug/fake_kbase/add_counts"
+
+/* A sub-buffer has a @parent, and its @data lie in that. */
 struct _cl_mem {
 	size_t bytes;
-	char data[];
+	char *data;
+	cl_mem parent;
 };
 
-static struct {
-	cl_mem output;
-	cl_uint rounds;
-	cl_ulong launches, launch_ns;
-} gpu;
+struct _cl_event {
+	cl_ulong ns;
+	unsigned int references;
+};
 
-/* There is one of every other kind of object, so any address will do. */
-static void *object(cl_int *status)
+static cl_ulong launches;
+
+void *object(cl_int *status)
 {
 	if (status)
 		*status = CL_SUCCESS;
-	return &gpu;
+	return &launches;
 }
 
-static cl_ulong setting(const char *name, cl_ulong usual)
+cl_ulong setting(const char *name, cl_ulong usual)
 {
 	const char *text = getenv(name);
 
 	return text ? strtoull(text, NULL, 10) : usual;
+}
+
+/* Gives the name of the variable @name_KERNEL if that is set, and else @name. */
+static const char *for_kernel(const char *name, cl_kernel kernel)
+{
+	static char own[256];
+
+	snprintf(own, sizeof(own), "%s_%s", name, kernel->name);
+	return getenv(own) ? own : name;
+}
+
+/* Every command has ended by the time that its call returns. */
+static cl_int end_command(cl_event *event, cl_ulong ns)
+{
+	if (event && !(*event = malloc(sizeof(**event))))
+		return CL_OUT_OF_HOST_MEMORY;
+	if (event)
+		**event = (struct _cl_event){ ns, 1 };
+	return CL_SUCCESS;
 }
 
 /* The variable @name holds lines for the fake Mali. */
@@ -56,7 +73,7 @@ static void count(const char *name)
 	close(fd);
 }
 
-static cl_int answer(const void *value, size_t bytes, size_t room, void *to, size_t *size)
+cl_int answer(const void *value, size_t bytes, size_t room, void *to, size_t *size)
 {
 	if (size)
 		*size = bytes;
@@ -67,13 +84,13 @@ static cl_int answer(const void *value, size_t bytes, size_t room, void *to, siz
 	return CL_SUCCESS;
 }
 
-static cl_int answer_text(const char *text, size_t room, void *to, size_t *size)
+cl_int answer_text(const char *text, size_t room, void *to, size_t *size)
 {
 	return answer(text, strlen(text) + 1, room, to, size);
 }
 
 /* The guest and the hosts are little-endian, so the low bytes serve for any width. */
-static cl_int answer_number(cl_ulong number, size_t room, void *to)
+cl_int answer_number(cl_ulong number, size_t room, void *to)
 {
 	return answer(&number, room < sizeof(number) ? room : sizeof(number), room, to, NULL);
 }
@@ -106,8 +123,9 @@ cl_int clGetDeviceInfo(cl_device_id device, cl_device_info what, size_t room, vo
 	case CL_DEVICE_NAME:
 		return answer_text(getenv("FAKE_CL_DEVICE") ?: "Mali-G715 r0p0 (emulated)", room,
 				   to, size);
-	case CL_DRIVER_VERSION:
 	case CL_DEVICE_EXTENSIONS:
+		return answer_text(getenv("FAKE_CL_EXTENSIONS") ?: "emulated", room, to, size);
+	case CL_DRIVER_VERSION:
 		return answer_text("emulated", room, to, size);
 	case CL_DEVICE_TYPE:
 		return answer_number(CL_DEVICE_TYPE_GPU, room, to);
@@ -138,54 +156,11 @@ cl_command_queue clCreateCommandQueue(cl_context context, cl_device_id device,
 	return object(status);
 }
 
-cl_program clCreateProgramWithSource(cl_context context, cl_uint nr_texts, const char **texts,
-				     const size_t *lengths, cl_int *status)
+cl_int clGetCommandQueueInfo(cl_command_queue queue, cl_command_queue_info what, size_t room,
+			     void *to, size_t *size)
 {
-	return object(status);
-}
-
-cl_int clBuildProgram(cl_program program, cl_uint nr_devices, const cl_device_id *devices,
-		      const char *options, void (*notify)(cl_program, void *), void *data)
-{
-	return getenv("FAKE_CL_NO_BUILD") ? CL_BUILD_PROGRAM_FAILURE : CL_SUCCESS;
-}
-
-cl_int clGetProgramBuildInfo(cl_program program, cl_device_id device, cl_program_build_info what,
-			     size_t room, void *to, size_t *size)
-{
-	return answer_text(getenv("FAKE_CL_NO_BUILD") ?: "", room, to, size);
-}
-
-cl_kernel clCreateKernel(cl_program program, const char *name, cl_int *status)
-{
-	gpu.output = NULL;
-	return object(status);
-}
-
-cl_int clGetKernelInfo(cl_kernel kernel, cl_kernel_info what, size_t room, void *to, size_t *size)
-{
-	return answer_number(setting("FAKE_CL_ARGUMENTS", 1), room, to);
-}
-
-cl_int clGetKernelWorkGroupInfo(cl_kernel kernel, cl_device_id device,
-				cl_kernel_work_group_info what, size_t room, void *to, size_t *size)
-{
-	if (what == CL_KERNEL_PREFERRED_WORK_GROUP_SIZE_MULTIPLE)
-		return answer_number(WARP_WIDTH, room, to);
-	if (what == CL_KERNEL_WORK_GROUP_SIZE && getenv("FAKE_CL_GROUP_ITEMS"))
-		return answer_number(setting("FAKE_CL_GROUP_ITEMS", 0), room, to);
-	if (what == CL_KERNEL_LOCAL_MEM_SIZE)
-		return answer_number(setting("FAKE_CL_LOCAL_BYTES", 0), room, to);
-	return CL_INVALID_VALUE;
-}
-
-cl_int clSetKernelArg(cl_kernel kernel, cl_uint index, size_t bytes, const void *value)
-{
-	if (!index && bytes == sizeof(cl_mem) && value)
-		gpu.output = *(const cl_mem *)value;
-	if (index == ROUNDS_ARGUMENT && bytes == sizeof(gpu.rounds) && value)
-		gpu.rounds = *(const cl_uint *)value;
-	return CL_SUCCESS;
+	return what == CL_QUEUE_DEVICE ? answer_number((size_t)object(NULL), room, to) :
+					 CL_INVALID_VALUE;
 }
 
 cl_mem clCreateBuffer(cl_context context, cl_mem_flags flags, size_t bytes, void *host,
@@ -195,8 +170,38 @@ cl_mem clCreateBuffer(cl_context context, cl_mem_flags flags, size_t bytes, void
 
 	*status = buffer ? CL_SUCCESS : CL_OUT_OF_HOST_MEMORY;
 	if (buffer)
-		buffer->bytes = bytes;
+		*buffer = (struct _cl_mem){ bytes, (char *)(buffer + 1), NULL };
+	if (buffer && host)
+		memcpy(buffer->data, host, bytes);
 	return buffer;
+}
+
+cl_mem clCreateSubBuffer(cl_mem parent, cl_mem_flags flags, cl_buffer_create_type type,
+			 const void *info, cl_int *status)
+{
+	const cl_buffer_region *region = info;
+	cl_mem buffer = clCreateBuffer(NULL, flags, 0, NULL, status);
+
+	if (buffer)
+		*buffer = (struct _cl_mem){ region->size, parent->data + region->origin, parent };
+	return buffer;
+}
+
+cl_int clGetMemObjectInfo(cl_mem buffer, cl_mem_info what, size_t room, void *to, size_t *size)
+{
+	switch (what) {
+	case CL_MEM_TYPE:
+		return answer_number(CL_MEM_OBJECT_BUFFER, room, to);
+	case CL_MEM_SIZE:
+		return answer_number(buffer->bytes, room, to);
+	case CL_MEM_ASSOCIATED_MEMOBJECT:
+		return answer_number((size_t)buffer->parent, room, to);
+	case CL_MEM_OFFSET:
+		return answer_number(buffer->parent ? buffer->data - buffer->parent->data : 0, room,
+				     to);
+	default:
+		return CL_INVALID_VALUE;
+	}
 }
 
 cl_int clReleaseMemObject(cl_mem buffer)
@@ -218,7 +223,8 @@ cl_int clEnqueueReadBuffer(cl_command_queue queue, cl_mem buffer, cl_bool blocki
 			   cl_event *event)
 {
 	memcpy(data, buffer->data + offset, bytes);
-	return CL_SUCCESS;
+	count("FAKE_CL_READ_COUNTS");
+	return end_command(event, 0);
 }
 
 cl_int clEnqueueCopyBuffer(cl_command_queue queue, cl_mem from, cl_mem to, size_t from_offset,
@@ -246,25 +252,30 @@ cl_int clEnqueueNDRangeKernel(cl_command_queue queue, cl_kernel kernel, cl_uint 
 			      cl_uint nr_waits, const cl_event *waits, cl_event *event)
 {
 	size_t items = 1;
+	cl_ulong ns;
 
 	for (cl_uint i = 0; local && i < dimensions; i++)
 		items *= local[i];
 	if (items > setting("FAKE_CL_GROUP_ITEMS", CL_ULONG_MAX))
 		return CL_INVALID_WORK_GROUP_SIZE;
-	if (++gpu.launches > setting("FAKE_CL_FAIL_AFTER", CL_ULONG_MAX))
+	if (++launches > setting("FAKE_CL_FAIL_AFTER", CL_ULONG_MAX))
 		return CL_OUT_OF_RESOURCES;
-	gpu.launch_ns = setting("FAKE_CL_NS", 100000) +
-			setting("FAKE_CL_ITEM_NS", 0) * global[0] * gpu.rounds;
-	if (gpu.launches > setting("FAKE_CL_SLOW_AFTER", CL_ULONG_MAX))
-		gpu.launch_ns += gpu.launch_ns / 2;
-	if (gpu.output)
-		gpu.output->data[0]++;
+	ns = setting(for_kernel("FAKE_CL_NS", kernel), 100000) +
+	     setting("FAKE_CL_ITEM_NS", 0) * global[0] * kernel->rounds;
+	if (launches > setting("FAKE_CL_SLOW_AFTER", CL_ULONG_MAX))
+		ns += ns / 2;
+	if (kernel->output)
+		kernel->output->data[0]++;
 	if (getenv("FAKE_CL_SLEEPS"))
-		usleep((useconds_t)(gpu.launch_ns / 1000));
-	count("FAKE_CL_COUNTS");
-	if (event)
-		*event = object(NULL);
-	return CL_SUCCESS;
+		usleep((useconds_t)(ns / 1000));
+	count(for_kernel("FAKE_CL_COUNTS", kernel));
+	return end_command(event, ns);
+}
+
+cl_int clEnqueueMarkerWithWaitList(cl_command_queue queue, cl_uint nr_waits, const cl_event *waits,
+				   cl_event *event)
+{
+	return end_command(event, 0);
 }
 
 cl_int clGetEventInfo(cl_event event, cl_event_info what, size_t room, void *to, size_t *size)
@@ -275,7 +286,7 @@ cl_int clGetEventInfo(cl_event event, cl_event_info what, size_t room, void *to,
 cl_int clGetEventProfilingInfo(cl_event event, cl_profiling_info what, size_t room, void *to,
 			       size_t *size)
 {
-	return answer_number(what == CL_PROFILING_COMMAND_END ? gpu.launch_ns : 0, room, to);
+	return answer_number(what == CL_PROFILING_COMMAND_END ? event->ns : 0, room, to);
 }
 
 cl_int clFinish(cl_command_queue queue)
@@ -283,17 +294,25 @@ cl_int clFinish(cl_command_queue queue)
 	return CL_SUCCESS;
 }
 
+cl_int clFlush(cl_command_queue queue)
+{
+	return CL_SUCCESS;
+}
+
+cl_int clWaitForEvents(cl_uint nr_events, const cl_event *events)
+{
+	return CL_SUCCESS;
+}
+
+cl_int clRetainEvent(cl_event event)
+{
+	event->references++;
+	return CL_SUCCESS;
+}
+
 cl_int clReleaseEvent(cl_event event)
 {
-	return CL_SUCCESS;
-}
-
-cl_int clReleaseKernel(cl_kernel kernel)
-{
-	return CL_SUCCESS;
-}
-
-cl_int clReleaseProgram(cl_program program)
-{
+	if (!--event->references)
+		free(event);
 	return CL_SUCCESS;
 }

@@ -150,14 +150,23 @@ pid_t child_start_on(char *const *argv, const int streams[3], bool own_group, co
 	return start_on(argv[0], argv, streams, own_group, advice);
 }
 
+char *sibling_path(const char *name)
+{
+	char self[PATH_MAX] = "";
+
+	if (readlink("/proc/self/exe", self, sizeof(self) - 1) >= 0)
+		return xasprintf("%s/%s", dirname(self), name);
+	error_set("cannot find %s without /proc/self/exe: %s", name, strerror(errno));
+	return NULL;
+}
+
 pid_t child_start_sibling(char *const *argv, int input, int output, const char *advice)
 {
-	char self[PATH_MAX] = "", *path;
+	char *path = sibling_path(argv[0]);
 	pid_t pid;
 
-	if (readlink("/proc/self/exe", self, sizeof(self) - 1) < 0)
-		return fail("cannot find %s without /proc/self/exe: %s", argv[0], strerror(errno));
-	path = xasprintf("%s/%s", dirname(self), argv[0]);
+	if (!path)
+		return -1;
 	pid = start_on(path, argv, (const int[]){ input, output, -1 }, false, advice);
 	free(path);
 	return pid;

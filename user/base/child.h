@@ -21,6 +21,8 @@ int child_try(const char *program);
  * Starts argv[0] from the PATH with no signal blocked and SIGPIPE at its default. Returns its pid.
  */
 pid_t child_start(char *const *argv);
+/* Gives the path of @name in the folder of our own executable, for the caller to free. */
+char *sibling_path(const char *name);
 /*
  * Starts the program argv[0] from the folder of our own executable, with @input and @output
  * as its standard input and output; -1 leaves ours. Returns its pid, or fails with @advice.

@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 #include <dirent.h>
+#include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
 #include <stdarg.h>
@@ -83,6 +84,21 @@ char *file_read_whole(const char *path, size_t limit)
 	fclose(file);
 	free(all);
 	return text;
+}
+
+bool folder_is_empty(const char *path)
+{
+	DIR *listing = opendir(path);
+	const struct dirent *entry;
+
+	if (!listing)
+		return false;
+	do
+		entry = readdir(listing);
+	while (entry && (!strcmp(entry->d_name, ".") || !strcmp(entry->d_name, "..")));
+	closedir(listing);
+	errno = ENOTEMPTY;
+	return !entry;
 }
 
 int file_temporary(void)

@@ -28,6 +28,9 @@ int file_exists(const char *path);
 /* Returns whether both paths exist and name the same file. */
 bool file_is_same(const char *path, const char *other);
 
+/* It is false, with errno set, of what is no folder or cannot be listed. */
+bool folder_is_empty(const char *path);
+
 /* Closes every descriptor from @first up that is not one of @kept. */
 void file_close_all_but(int first, const int *kept, size_t nr_kept);
 

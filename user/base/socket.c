@@ -1,11 +1,11 @@
 // SPDX-License-Identifier: GPL-2.0
 #include <errno.h>
+#include <stdio.h>
 #include <string.h>
 #include <sys/un.h>
 #include <unistd.h>
 
 #include "base/socket.h"
-#include "base/text.h"
 
 union control {
 	struct cmsghdr aligned;
@@ -19,7 +19,7 @@ static int open_socket(const char *name, int type, bool binds)
 		(socklen_t)(offsetof(struct sockaddr_un, sun_path) + 1 + strlen(name));
 	int fd = socket(AF_UNIX, type | SOCK_CLOEXEC, 0), error;
 
-	text_copy(address.sun_path + 1, sizeof(address.sun_path) - 1, name);
+	snprintf(address.sun_path + 1, sizeof(address.sun_path) - 1, "%s", name);
 	if (fd < 0 || !(binds ? bind(fd, (struct sockaddr *)&address, size) :
 				connect(fd, (struct sockaddr *)&address, size)))
 		return fd;

@@ -9,6 +9,9 @@
 #include "base/alloc.h"
 #include "base/text.h"
 
+#define PLAIN_CHARACTERS "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-./:"
+#define QUOTED_QUOTE "'\\''"
+
 #define ESCAPE_LENGTH 4
 #define REPLACEMENT_CHARACTER "\xef\xbf\xbd"
 
@@ -108,4 +111,22 @@ json_t *text_to_json(const char *text)
 
 	free(valid);
 	return string;
+}
+
+char *shell_quote(const char *text)
+{
+	char *word, *to;
+
+	if (*text && !text[strspn(text, PLAIN_CHARACTERS)])
+		return xstrdup(text);
+	word = xcalloc(strlen(text) + 1, strlen(QUOTED_QUOTE));
+	to = stpcpy(word, "'");
+	for (; *text; text++) {
+		if (*text == '\'')
+			to = stpcpy(to, QUOTED_QUOTE);
+		else
+			*to++ = *text;
+	}
+	*to = '\'';
+	return word;
 }

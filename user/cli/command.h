@@ -23,7 +23,7 @@ struct command {
 extern const struct command record_command, report_command, list_command, status_command,
 	top_command, doctor_command, selftest_command, stat_command, start_command, dump_command,
 	stop_command, mark_command, diff_command, sim_command, run_command, calibrate_command,
-	compare_command, fetch_command;
+	compare_command, kernels_command, fetch_command;
 
 /* This is the @prepare_remote of a command that names no file. */
 int prepare_remote_nothing(struct remote_command *remote, int argc, char **argv);

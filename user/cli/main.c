@@ -18,10 +18,10 @@ struct run_target {
 };
 
 static const struct command *const commands[] = {
-	&doctor_command,    &selftest_command, &record_command, &stat_command,	 &top_command,
-	&start_command,	    &dump_command,     &stop_command,	&status_command, &mark_command,
-	&report_command,    &diff_command,     &list_command,	&sim_command,	 &run_command,
-	&calibrate_command, &compare_command,  &fetch_command,
+	&doctor_command, &selftest_command,  &record_command,  &stat_command,	 &top_command,
+	&start_command,	 &dump_command,	     &stop_command,    &status_command,	 &mark_command,
+	&report_command, &diff_command,	     &list_command,    &kernels_command, &sim_command,
+	&run_command,	 &calibrate_command, &compare_command, &fetch_command,
 };
 
 static void print_usage(FILE *out)

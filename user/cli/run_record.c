@@ -25,8 +25,6 @@
 /* The baseline lasts for several frames of whatever else is drawing. */
 #define IDLE_NS (100 * NS_PER_MS)
 #define SIGNAL_POLL_NS (50 * NS_PER_MS)
-/* How long to wait for a sample, past two intervals, before a mark goes without one. */
-#define SAMPLE_PATIENCE_NS NS_PER_S
 
 /* With no counters there is no @recording, and we have to look for the @signals ourselves. */
 struct launch_recorder {
@@ -40,26 +38,17 @@ struct launch_recorder {
 	sigset_t signals;
 };
 
-/*
- * Moves *@time_ns on to the end of a sample that has all that was counted until then. A sample's
- * counts may be a little older than its time, so the first one after it will not do.
- */
+static int wait_while_recording(void *recording, uint64_t wake_ns)
+{
+	return recording_wait(recording, wake_ns);
+}
+
 static int await_sample(struct recording *recording, uint64_t *time_ns)
 {
-	struct recorder *recorder = &recording->recorder;
-	const int mali = gpu_counter_source(&recorder->description);
-	const struct stream *stream = &recorder->drain.streams[MAX(mali, 0)];
-	const uint64_t interval_ns = recording->request->sampling.interval_ns;
-	const uint64_t give_up_ns = *time_ns + 2 * interval_ns + SAMPLE_PATIENCE_NS;
+	const int mali = gpu_counter_source(&recording->recorder.description);
 
-	for (int samples = 0; samples < 2 && boottime_ns() < give_up_ns;) {
-		if (recording_wait(recording, boottime_ns() + interval_ns / 2) ||
-		    drain_ticked(&recorder->drain))
-			return -1;
-		samples += stream->last_ns > *time_ns;
-		*time_ns = MAX(*time_ns, stream->last_ns);
-	}
-	return 0;
+	return recorder_await_sample(&recording->recorder, (size_t)MAX(mali, 0), time_ns,
+				     wait_while_recording, recording);
 }
 
 static int mark_at(const struct launch_recorder *run, uint64_t time_ns, enum mark_kind kind,

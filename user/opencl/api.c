@@ -5,15 +5,12 @@
 
 #include "opencl/api.h"
 
-#define FUNCTION(name) { "cl" #name, &cl.name }
+#define FUNCTION(name) API_FUNCTION(cl, name)
 #define STATUS(name) { #name, name }
 
 struct api cl;
 
-static const struct {
-	const char *name;
-	void *pointer;
-} functions[] = {
+const struct api_function api_functions[] = {
 	FUNCTION(BuildProgram),
 	FUNCTION(CreateBuffer),
 	FUNCTION(CreateCommandQueue),
@@ -49,6 +46,7 @@ static const struct {
 	FUNCTION(ReleaseProgram),
 	FUNCTION(ReleaseSampler),
 	FUNCTION(SetKernelArg),
+	{ 0 },
 };
 
 static const struct {
@@ -89,27 +87,40 @@ static const struct {
 typedef void *look_up_function(const char *name);
 typedef void enable_function(void);
 
+const char *api_bind(const struct api_function *functions,
+		     void *(*find)(void *library, const char *name), void *library)
+{
+	for (; functions->name; functions++) {
+		void *function = find(library, functions->name);
+
+		if (!function && functions->pointer != &cl.CreateSubBuffer)
+			return functions->name;
+		memcpy(functions->pointer, &function, sizeof(function));
+	}
+	return NULL;
+}
+
+static void *ask_pixel(void *look_up, const char *name)
+{
+	return ((look_up_function *)look_up)(name);
+}
+
 /*
  * A Pixel's libOpenCL-pixel.so exports none of OpenCL's functions. It has to be enabled first, and
  * then looks them up by name.
  */
 static int bind_functions(void *library, const char *name)
 {
-	look_up_function *look_up = dlsym(library, "loadOpenCLPointer");
+	void *look_up = dlsym(library, "loadOpenCLPointer");
 	enable_function *enable = dlsym(library, "enableOpenCL");
+	const char *missing;
 
 	if (look_up && enable)
 		enable();
-	for (size_t i = 0; i < ARRAY_SIZE(functions); i++) {
-		void *function = look_up ? look_up(functions[i].name) :
-					   dlsym(library, functions[i].name);
-
-		if (!function && functions[i].pointer != &cl.CreateSubBuffer)
-			return fail(
-				"the OpenCL library %s has no %s; it must be OpenCL 1.2 or later",
-				name, functions[i].name);
-		memcpy(functions[i].pointer, &function, sizeof(function));
-	}
+	missing = api_bind(api_functions, look_up ? ask_pixel : dlsym, look_up ?: library);
+	if (missing)
+		return fail("the OpenCL library %s has no %s; it must be OpenCL 1.2 or later", name,
+			    missing);
 	return 0;
 }
 

@@ -49,6 +49,20 @@ struct api {
 /* cl.Finish() is clFinish(), once api_load() has succeeded. */
 extern struct api cl;
 
+/* A list of these ends with one that has no name. */
+struct api_function {
+	const char *name;
+	void *pointer;
+};
+
+#define API_FUNCTION(table, name) { "cl" #name, &(table).name }
+
+/* The members of cl. */
+extern const struct api_function api_functions[];
+
+/* Sets each of @functions to what @find gives. Returns the name of one that is missing, or NULL. */
+const char *api_bind(const struct api_function *functions,
+		     void *(*find)(void *library, const char *name), void *library);
 /* Fills in cl from $SOCTAP_OPENCL, or else from the first usual library. Returns 0 or -1. */
 int api_load(void);
 

@@ -1,53 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Creates a kernel's arguments, and moves their data. */
+#include "opencl/formats.h"
 #include "opencl/state.h"
-
-/* OpenCL C's CLK_ constants. */
-#define SAMPLER_NORMALIZED 0x1
-#define SAMPLER_ADDRESS_MASK 0xe
-#define SAMPLER_LINEAR 0x20
-
-static cl_image_format image_format(const struct runner_image *image)
-{
-	static const cl_channel_order orders[] = { [1] = CL_R, [2] = CL_RG, [4] = CL_RGBA };
-	/* The columns are for channels of 1, 2 and 4 bytes. */
-	static const cl_channel_type types[][3] = {
-		[RUNNER_UNSIGNED] = { CL_UNSIGNED_INT8, CL_UNSIGNED_INT16, CL_UNSIGNED_INT32 },
-		[RUNNER_SIGNED] = { CL_SIGNED_INT8, CL_SIGNED_INT16, CL_SIGNED_INT32 },
-		[RUNNER_UNORM] = { CL_UNORM_INT8, CL_UNORM_INT16 },
-		[RUNNER_SNORM] = { CL_SNORM_INT8, CL_SNORM_INT16 },
-		[RUNNER_REAL] = { 0, CL_HALF_FLOAT, CL_FLOAT },
-	};
-
-	return (cl_image_format){ orders[image->channels],
-				  types[image->channel_kind][image->channel_bytes / 2] };
-}
-
-static cl_image_desc image_description(const struct runner_image *image, cl_mem backing)
-{
-	static const struct {
-		cl_mem_object_type type;
-		unsigned int dimensions;
-		bool is_array;
-	} shapes[] = {
-		[RUNNER_1D] = { CL_MEM_OBJECT_IMAGE1D, 1, false },
-		[RUNNER_1D_BUFFER] = { CL_MEM_OBJECT_IMAGE1D_BUFFER, 1, false },
-		[RUNNER_1D_ARRAY] = { CL_MEM_OBJECT_IMAGE1D_ARRAY, 1, true },
-		[RUNNER_2D] = { CL_MEM_OBJECT_IMAGE2D, 2, false },
-		[RUNNER_2D_ARRAY] = { CL_MEM_OBJECT_IMAGE2D_ARRAY, 2, true },
-		[RUNNER_3D] = { CL_MEM_OBJECT_IMAGE3D, 3, false },
-	};
-	unsigned int dimensions = shapes[image->shape].dimensions;
-
-	return (cl_image_desc){
-		.image_type = shapes[image->shape].type,
-		.image_width = image->size[0],
-		.image_height = dimensions > 1 ? image->size[1] : 0,
-		.image_depth = dimensions > 2 ? image->size[2] : 0,
-		.image_array_size = shapes[image->shape].is_array ? image->size[dimensions] : 0,
-		.buffer = backing,
-	};
-}
 
 static cl_mem create_buffer(const struct runner_state *state, size_t bytes)
 {
@@ -129,13 +83,11 @@ static int set_buffer(const struct runner_state *state, struct argument *argumen
 
 static int set_sampler(const struct runner_state *state, struct argument *argument, uint32_t bits)
 {
-	/* The API numbers the addressing modes in the same order as OpenCL C does. */
-	cl_addressing_mode mode = CL_ADDRESS_NONE + (bits & SAMPLER_ADDRESS_MASK) / 2;
-	cl_filter_mode filter = bits & SAMPLER_LINEAR ? CL_FILTER_LINEAR : CL_FILTER_NEAREST;
+	const struct sampler_settings settings = sampler_to_opencl(bits);
 	cl_int status;
 
-	argument->sampler = cl.CreateSampler(state->context, bits & SAMPLER_NORMALIZED, mode,
-					     filter, &status);
+	argument->sampler = cl.CreateSampler(state->context, settings.is_normalized,
+					     settings.address, settings.filter, &status);
 	return check(status, "create the sampler");
 }
 

@@ -2,6 +2,9 @@
 #include "base/units.h"
 #include "record/recorder.h"
 
+/* How long to wait for a sample, past two intervals, before going on without one. */
+#define SAMPLE_PATIENCE_NS NS_PER_S
+
 int recorder_open(struct recorder *recorder, const struct sampling_request *request)
 {
 	*recorder = (struct recorder){ 0 };
@@ -55,6 +58,24 @@ int recorder_catch_up(struct recorder *recorder, bool all)
 			thread_sampler_poll(source->thread, READ_NOW);
 	}
 	return drain_polled(&recorder->drain);
+}
+
+/* A sample's counts may be a little older than its time, so the first one after it will not do. */
+int recorder_await_sample(struct recorder *recorder, size_t source, uint64_t *time_ns,
+			  int (*wait)(void *context, uint64_t wake_ns), void *context)
+{
+	const struct stream *stream = &recorder->drain.streams[source];
+	const uint64_t interval_ns = recorder->session.plan.request->interval_ns;
+	const uint64_t give_up_ns = *time_ns + 2 * interval_ns + SAMPLE_PATIENCE_NS;
+
+	for (int samples = 0; samples < 2 && boottime_ns() < give_up_ns;) {
+		if (wait(context, boottime_ns() + interval_ns / 2) ||
+		    drain_ticked(&recorder->drain))
+			return -1;
+		samples += stream->last_ns > *time_ns;
+		*time_ns = MAX(*time_ns, stream->last_ns);
+	}
+	return 0;
 }
 
 int recorder_finish(struct recorder *recorder)

@@ -43,6 +43,12 @@ int recorder_step(struct recorder *recorder);
  * A slow source may lag by half a second, unless the caller asks for @all and so waits for it.
  */
 int recorder_catch_up(struct recorder *recorder, bool all);
+/*
+ * Moves *@time_ns on to the end of a sample of @source that has all that was counted until then.
+ * Meanwhile it calls @wait, which sleeps until a time at most, steps the recorder, and may fail.
+ */
+int recorder_await_sample(struct recorder *recorder, size_t source, uint64_t *time_ns,
+			  int (*wait)(void *context, uint64_t wake_ns), void *context);
 /* Stops sampling, and passes on the last records. */
 int recorder_finish(struct recorder *recorder);
 void recorder_tell_outcome(struct recorder *recorder);

@@ -8,6 +8,20 @@
 /* A CPU device has a few MiB of local memory, and a GPU far less. */
 #define MAX_LOCAL_BYTES (UINT64_C(16) << 20)
 
+const char *const image_shape_names[IMAGE_SHAPES] = {
+	[IMAGE_1D] = "1d", [IMAGE_1D_BUFFER] = "1d_buffer", [IMAGE_1D_ARRAY] = "1d_array",
+	[IMAGE_2D] = "2d", [IMAGE_2D_ARRAY] = "2d_array",   [IMAGE_3D] = "3d",
+};
+
+const size_t image_shape_sizes[IMAGE_SHAPES] = {
+	[IMAGE_1D] = 1, [IMAGE_1D_BUFFER] = 1, [IMAGE_1D_ARRAY] = 2,
+	[IMAGE_2D] = 2, [IMAGE_2D_ARRAY] = 3,  [IMAGE_3D] = 3,
+};
+
+const char *const sampler_address_names[SAMPLER_ADDRESS_MODES] = {
+	"none", "clamp_to_edge", "clamp", "repeat", "mirrored_repeat",
+};
+
 static int read_result(struct argument *argument, const struct field *field)
 {
 	const struct field result = field_member(field, "result_crc32");
@@ -115,20 +129,12 @@ static int read_texel(struct argument *argument, const struct field *field)
 
 static int read_image(struct argument *argument, const struct field *field, const char *folder)
 {
-	static const char *const shapes[] = {
-		[IMAGE_1D] = "1d", [IMAGE_1D_BUFFER] = "1d_buffer", [IMAGE_1D_ARRAY] = "1d_array",
-		[IMAGE_2D] = "2d", [IMAGE_2D_ARRAY] = "2d_array",   [IMAGE_3D] = "3d",
-	};
-	static const size_t sizes[] = {
-		[IMAGE_1D] = 1, [IMAGE_1D_BUFFER] = 1, [IMAGE_1D_ARRAY] = 2,
-		[IMAGE_2D] = 2, [IMAGE_2D_ARRAY] = 3,  [IMAGE_3D] = 3,
-	};
 	const struct field shape = field_member(field, "image"), size = field_member(field, "size");
-	int choice = field_choice(&shape, shapes, ARRAY_SIZE(shapes));
+	int choice = field_choice(&shape, image_shape_names, IMAGE_SHAPES);
 	struct image *image = &argument->image;
 
 	argument->kind = ARGUMENT_IMAGE;
-	if (choice < 0 || field_list(&size, sizes[choice], sizes[choice]) ||
+	if (choice < 0 || field_list(&size, image_shape_sizes[choice], image_shape_sizes[choice]) ||
 	    read_texel(argument, field))
 		return -1;
 	image->shape = (enum image_shape)choice;
@@ -137,7 +143,8 @@ static int read_image(struct argument *argument, const struct field *field, cons
 		const struct field item = field_item(&size, i);
 
 		image->size[i] = 1;
-		if (i < sizes[choice] && field_count(&item, 1, INT32_MAX, &image->size[i]))
+		if (i < image_shape_sizes[choice] &&
+		    field_count(&item, 1, INT32_MAX, &image->size[i]))
 			return -1;
 		if (image->size[i] > MAX_BUFFER_BYTES / argument->bytes)
 			return field_fail(&size, "over the limit of %" PRIu64 " bytes",
@@ -153,8 +160,6 @@ static int read_image(struct argument *argument, const struct field *field, cons
 
 static int read_sampler(struct argument *argument, const struct field *field)
 {
-	static const char *const modes[] = { "none", "clamp_to_edge", "clamp", "repeat",
-					     "mirrored_repeat" };
 	static const unsigned int mode_bits[] = { 0, SAMPLER_CLAMP_TO_EDGE, SAMPLER_CLAMP,
 						  SAMPLER_REPEAT, SAMPLER_MIRRORED_REPEAT };
 	static const char *const filters[] = { "nearest", "linear" };
@@ -169,12 +174,14 @@ static int read_sampler(struct argument *argument, const struct field *field)
 	if (field_object(field, "sampler") || field_object(&sampler, "normalized,address,filter") ||
 	    field_flag(&normalized, &is_normalized))
 		return -1;
-	mode = address.json ? field_choice(&address, modes, ARRAY_SIZE(modes)) : 0;
+	mode = address.json ? field_choice(&address, sampler_address_names, SAMPLER_ADDRESS_MODES) :
+			      0;
 	linear = filter.json ? field_choice(&filter, filters, ARRAY_SIZE(filters)) : 0;
 	if (mode < 0 || linear < 0)
 		return -1;
 	if (mode_bits[mode] >= SAMPLER_REPEAT && !is_normalized)
-		return field_fail(&address, "%s needs \"normalized\": true", modes[mode]);
+		return field_fail(&address, "%s needs \"normalized\": true",
+				  sampler_address_names[mode]);
 	argument->sampler = mode_bits[mode] | (is_normalized ? SAMPLER_NORMALIZED : 0) |
 			    (linear ? SAMPLER_LINEAR : SAMPLER_NEAREST);
 	return 0;

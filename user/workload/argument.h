@@ -9,6 +9,14 @@
 /* No GPU that we know of can allocate more than this at once. */
 #define MAX_BUFFER_BYTES (UINT64_C(1) << 37)
 
+#define IMAGE_SHAPES (IMAGE_3D + 1)
+#define SAMPLER_ADDRESS_MODES 5
+
+/* A shape's name in a manifest, and how many sizes it has. The modes are in the order of their bits. */
+extern const char *const image_shape_names[IMAGE_SHAPES];
+extern const size_t image_shape_sizes[IMAGE_SHAPES];
+extern const char *const sampler_address_names[SAMPLER_ADDRESS_MODES];
+
 /* Reads one item. Call argument_free() whether or not it succeeds. */
 int argument_read(struct argument *argument, const struct field *field, const char *folder);
 void argument_free(struct argument *argument);

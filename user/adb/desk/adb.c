@@ -14,8 +14,6 @@
 
 #define SLOW_NS (2 * NS_PER_S)
 #define POLL_US 5000
-#define PLAIN_CHARACTERS "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-./:"
-#define QUOTED_QUOTE "'\\''"
 
 static pid_t start(const char *serial, const char *const *args, const int streams[3],
 		   bool own_group)
@@ -92,22 +90,4 @@ int adb_call(const char *serial, const char *const *args, const char *if_slow,
 			close(streams[i]);
 	}
 	return MIN(reply->status, 0);
-}
-
-char *shell_quote(const char *text)
-{
-	char *word, *to;
-
-	if (*text && !text[strspn(text, PLAIN_CHARACTERS)])
-		return xstrdup(text);
-	word = xcalloc(strlen(text) + 1, strlen(QUOTED_QUOTE));
-	to = stpcpy(word, "'");
-	for (; *text; text++) {
-		if (*text == '\'')
-			to = stpcpy(to, QUOTED_QUOTE);
-		else
-			*to++ = *text;
-	}
-	*to = '\'';
-	return word;
 }

@@ -37,9 +37,6 @@ void adb_read_text(int fd, char text[ADB_TEXT_SIZE]);
  */
 const char *adb_last_line(const char *text);
 
-/* Returns @text as one word for a POSIX shell, quoted if need be, for the caller to free. */
-char *shell_quote(const char *text);
-
 /*
  * Returns the serial of the device to use, for the caller to free. That is @wanted, or else
  * ANDROID_SERIAL, or else the only device. If it is not ready, the error says what to do.

@@ -1,5 +1,4 @@
 // SPDX-License-Identifier: GPL-2.0
-#include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
 #include <signal.h>
@@ -9,7 +8,7 @@
 #include <unistd.h>
 
 #include "adb/desk/folder.h"
-#include "adb/paths.h"
+#include "base/paths.h"
 #include "base/alloc.h"
 #include "base/error.h"
 #include "base/file.h"
@@ -23,20 +22,6 @@ static int cannot_write(const struct folder *folder, const char *name)
 		    strerror(errno),
 		    is_full ? "make room, or write it elsewhere" :
 			      "give -o a folder that you can write");
-}
-
-static bool is_empty(const char *path)
-{
-	DIR *listing = opendir(path);
-	const struct dirent *entry;
-
-	if (!listing)
-		return false;
-	do
-		entry = readdir(listing);
-	while (entry && (!strcmp(entry->d_name, ".") || !strcmp(entry->d_name, "..")));
-	closedir(listing);
-	return !entry;
 }
 
 static void make(struct folder *folder, char *path)
@@ -54,7 +39,7 @@ static int enter(struct folder *folder)
 		folder->fd = open(folder->path, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
 	if (folder->fd < 0 || access(folder->path, W_OK | X_OK))
 		return cannot_write(folder, NULL);
-	if (!is_empty(folder->path))
+	if (!folder_is_empty(folder->path))
 		return fail("%s is not empty; give -o a new or empty folder", folder->path);
 	return 0;
 }

@@ -7,7 +7,7 @@
 
 #include "adb/desk/folder.h"
 #include "adb/desk/remote_command.h"
-#include "adb/paths.h"
+#include "base/paths.h"
 #include "base/alloc.h"
 #include "base/clock.h"
 #include "base/error.h"

@@ -4,114 +4,32 @@
  * other, so that the kernel's includes still resolve. The manifest itself is rewritten with the
  * phone's paths.
  */
-#include <errno.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
 
 #include "adb/desk/adb.h"
 #include "adb/desk/remote_command.h"
-#include "adb/paths.h"
+#include "base/paths.h"
 #include "base/alloc.h"
 #include "base/error.h"
 #include "base/text.h"
 #include "workload/json_file.h"
+#include "workload/sources.h"
 
-/* @folders are those in which includes are looked for: the source's own, and those of -I. */
-struct include_search {
-	struct remote_command *remote;
-	struct string_list folders;
-};
-
-static int send_source(struct include_search *search, const char *path);
-
-static int send_if_in(struct include_search *search, const char *folder, const char *name,
-		      int length)
+static int send_source(void *remote, const char *path)
 {
-	char *path = xasprintf("%s/%.*s", folder, length, name);
-	struct stat status;
-	const int err = !stat(path, &status) && S_ISREG(status.st_mode) ?
-				send_source(search, path) :
-				0;
-
-	free(path);
-	return err;
-}
-
-/*
- * Uploads each file that @text may include. Only the phone's compiler knows which conditions hold
- * and what a macro expands to. So every "name" and <name> is tried, in @folder and in every include
- * folder.
- */
-static int send_includes_in_line(struct include_search *search, const char *text,
-				 const char *folder)
-{
-	int err = 0;
-
-	while (!err && (text = strpbrk(text, "\"<"))) {
-		const char *end = strchr(text + 1, *text == '<' ? '>' : '"');
-		const int length = end ? (int)(end - text - 1) : 0;
-
-		text++;
-		if (length && folder)
-			err = send_if_in(search, folder, text, length);
-		for (size_t i = 0; !err && length && i < search->folders.count; i++)
-			err = send_if_in(search, search->folders.items[i], text, length);
-	}
-	return err;
-}
-
-static int send_includes(struct include_search *search, const char *path)
-{
-	FILE *file = fopen(path, "re");
-	char *folder, *line = NULL;
-	bool continues = false;
-	size_t size = 0;
-	int err = 0;
-
-	if (!file)
-		return fail("cannot open %s: %s", path, strerror(errno));
-	folder = path_folder(path);
-	while (!err && getline(&line, &size, file) >= 0) {
-		const bool is_directive = continues || strchr(line, '#');
-
-		continues = is_directive && (strstr(line, "\\\n") || strstr(line, "\\\r\n"));
-		if (is_directive)
-			err = send_includes_in_line(search, line, folder);
-	}
-	free(line);
-	free(folder);
-	fclose(file);
-	return err;
-}
-
-static int send_source(struct include_search *search, const char *path)
-{
-	const int sent = remote_command_send_file(search->remote, path, NULL);
-
-	return sent > 0 ? send_includes(search, path) : sent;
+	return remote_command_send_file(remote, path, NULL);
 }
 
 static int send_program(struct remote_command *remote, const struct manifest *manifest)
 {
-	struct include_search search = { .remote = remote };
-	int err = 0;
-
-	string_list_add(&search.folders, path_folder(manifest->source));
-	for (size_t i = 0; !err && i < manifest->option_count; i++) {
-		if (text_starts_with(manifest->options[i], "-I")) {
-			string_list_add(&search.folders, xstrdup(manifest->options[i] + 2));
-			err = remote_command_send_folder(remote, manifest->options[i] + 2);
-		}
+	for (size_t i = 0; i < manifest->option_count; i++) {
+		if (text_starts_with(manifest->options[i], "-I") &&
+		    remote_command_send_folder(remote, manifest->options[i] + 2))
+			return -1;
 	}
-	err = err ?: send_source(&search, manifest->source);
-	for (size_t i = 0; !err && i < manifest->option_count; i++) {
-		if (text_starts_with(manifest->options[i], "-D"))
-			err = send_includes_in_line(&search, manifest->options[i], NULL);
-	}
-	string_list_free(&search.folders);
-	return err;
+	return sources_walk(manifest, send_source, remote);
 }
 
 /* Sets @key to @text, and frees @text. */

@@ -17,6 +17,7 @@
 #include "base/options.h"
 #include "base/signals.h"
 #include "base/terminal.h"
+#include "base/text.h"
 
 /* This is less than a pipe holds, so sending one chunk of input never blocks. */
 #define INPUT_BYTES (32 << 10)

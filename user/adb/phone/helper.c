@@ -9,7 +9,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "adb/paths.h"
+#include "base/paths.h"
 #include "adb/phone/helper.h"
 #include "adb/phone/relay.h"
 #include "adb/phone/results.h"

@@ -9,7 +9,7 @@
 #include <sys/prctl.h>
 #include <unistd.h>
 
-#include "adb/paths.h"
+#include "base/paths.h"
 #include "adb/phone/process.h"
 #include "base/alloc.h"
 #include "base/options.h"

@@ -3,8 +3,8 @@
  * Works on paths as text alone, because they may be the other machine's. The caller frees each
  * path that is returned.
  */
-#ifndef ADB_PATHS_H
-#define ADB_PATHS_H
+#ifndef BASE_PATHS_H
+#define BASE_PATHS_H
 
 #include "base/macros.h"
 

@@ -3,7 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "adb/paths.h"
+#include "base/paths.h"
 #include "base/alloc.h"
 
 char *path_folder(const char *path)

@@ -1,0 +1,57 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* The OpenCL library that the program uses, and the interposer's own calls to it. */
+#ifndef INTERPOSER_DRIVER_H
+#define INTERPOSER_DRIVER_H
+
+#include "opencl/api.h"
+
+/* What the interposer calls besides the runner's functions in cl. */
+struct extra_api {
+	__typeof__(clEnqueueCopyImageToBuffer) *EnqueueCopyImageToBuffer;
+	__typeof__(clEnqueueMarkerWithWaitList) *EnqueueMarkerWithWaitList;
+	__typeof__(clFlush) *Flush;
+	__typeof__(clGetCommandQueueInfo) *GetCommandQueueInfo;
+	__typeof__(clGetImageInfo) *GetImageInfo;
+	__typeof__(clGetMemObjectInfo) *GetMemObjectInfo;
+	__typeof__(clGetSamplerInfo) *GetSamplerInfo;
+	__typeof__(clRetainEvent) *RetainEvent;
+	__typeof__(clWaitForEvents) *WaitForEvents;
+};
+
+extern struct extra_api cl_extra;
+
+typedef void *symbol_finder(void *handle, const char *name);
+
+/* Gives the C library's dlsym(), which the interposer's own hides. */
+symbol_finder *real_dlsym(void);
+
+/* Gives the function that a program which links OpenCL would call without us, or NULL. */
+void *driver_find_linked(const char *name);
+/*
+ * The program has looked up OpenCL in a library that it opened, with @find and @handle. Returns
+ * whether that is the library which we follow. We follow the first.
+ */
+bool driver_follow_opened(symbol_finder *find, void *handle);
+/* Fills in cl and cl_extra. Returns false if the library lacks a function of OpenCL 1.2. */
+bool driver_bind(void);
+
+/*
+ * Calls a clGet...Info() function, such as QUERY(cl.GetKernelInfo, count, kernel,
+ * CL_KERNEL_NUM_ARGS), and is true if @value was filled in.
+ */
+/* NOLINTNEXTLINE(bugprone-sizeof-expression): a handle is a pointer. */
+#define QUERY(function, value, ...) \
+	((function)(__VA_ARGS__, sizeof(__typeof__(value)), &(value), NULL) == CL_SUCCESS)
+/* The same for a text. It gives the text, for the caller to free, or NULL. */
+#define QUERY_TEXT(function, ...)                                               \
+	({                                                                      \
+		size_t text_bytes = 0;                                          \
+		char *queried = (function)(__VA_ARGS__, 0, NULL, &text_bytes) ? \
+					NULL :                                  \
+					calloc(text_bytes + 1, 1);              \
+		if (queried && text_bytes)                                      \
+			(function)(__VA_ARGS__, text_bytes, queried, NULL);     \
+		queried;                                                        \
+	})
+
+#endif

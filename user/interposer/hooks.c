@@ -1,0 +1,240 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * The interposer's entry points. A program reaches OpenCL in one of three ways:
+ *
+ * - It links the library. Ours is preloaded and exports the same names, so it gets ours.
+ * - It opens the library, and asks dlsym(). We replace dlsym(), and give it our functions.
+ * - It asks a Pixel's loader, whose loadOpenCLPointer() it gets from dlsym(). We wrap that too.
+ *
+ * An engine may do both of the first two: it exports wrappers under OpenCL's names, which call what
+ * dlsym() gave. So each hook has two entry points, each with its own next function, and a call that
+ * comes through both is watched only once.
+ */
+#include <dlfcn.h>
+#include <stdatomic.h>
+#include <string.h>
+
+#include "interposer/driver.h"
+#include "interposer/kernel.h"
+#include "interposer/launch.h"
+#include "interposer/queues.h"
+#include "interposer/save.h"
+#include "interposer/timer.h"
+
+#define EXPORTED __attribute__((__visibility__("default")))
+#define LIST(...) __VA_ARGS__
+#define WAITS cl_uint count, const cl_event *waits, cl_event *event
+#define PIXEL_FINDER "loadOpenCLPointer"
+
+typedef void CL_CALLBACK build_callback(cl_program program, void *data);
+
+/*
+ * Each row has the type, the name, the parameters, the arguments, and how the call is watched.
+ * The last is an expression that calls next, and gives its result.
+ */
+/* clang-format off */
+#define AFTER(action, ...) ({ __auto_type returned = next(__VA_ARGS__); action; returned; })
+#define BEFORE(action, ...) ({ action; next(__VA_ARGS__); })
+#define IF_DONE(action, ...) AFTER(if (returned == CL_SUCCESS) action, __VA_ARGS__)
+#define HOOKS(HOOK)                                                                                \
+	HOOK(cl_command_queue, CreateCommandQueue,                                                 \
+	     (cl_context context, cl_device_id device, cl_bitfield flags, cl_int *status),         \
+	     (context, device, flags, status), queue_create, next)                                 \
+	HOOK(cl_command_queue, CreateCommandQueueWithProperties,                                   \
+	     (cl_context context, cl_device_id device, const cl_bitfield *list, cl_int *status),   \
+	     (context, device, list, status), queue_create_with, next)                             \
+	HOOK(cl_int, RetainCommandQueue, (cl_command_queue queue), (queue),                        \
+	     IF_DONE, queue_retain(queue))                                                         \
+	HOOK(cl_int, ReleaseCommandQueue, (cl_command_queue queue), (queue),                       \
+	     BEFORE, (collect(), queue_release(queue), forget_handles()))                          \
+	HOOK(cl_int, ReleaseMemObject, (cl_mem memory), (memory), BEFORE, forget_handles())        \
+	HOOK(cl_int, ReleaseSampler, (cl_sampler sampler), (sampler), BEFORE, forget_handles())    \
+	HOOK(cl_int, BuildProgram,                                                                 \
+	     (cl_program program, cl_uint count, const cl_device_id *devices, const char *options, \
+	      build_callback *notify, void *data),                                                 \
+	     (program, count, devices, options, notify, data),                                    \
+	     BEFORE, program_built(program, options))                                              \
+	HOOK(cl_program, LinkProgram,                                                              \
+	     (cl_context context, cl_uint count, const cl_device_id *devices, const char *options, \
+	      cl_uint nr_parts, const cl_program *parts, build_callback *notify, void *data,       \
+	      cl_int *status),                                                                     \
+	     (context, count, devices, options, nr_parts, parts, notify, data, status),            \
+	     AFTER, program_built(returned, options))                                              \
+	HOOK(cl_int, RetainKernel, (cl_kernel kernel), (kernel), IF_DONE, kernel_retain(kernel))   \
+	HOOK(cl_int, ReleaseKernel, (cl_kernel kernel), (kernel), BEFORE, kernel_release(kernel))  \
+	HOOK(cl_kernel, CloneKernel, (cl_kernel kernel, cl_int *status), (kernel, status),         \
+	     AFTER, kernel_clone(returned, kernel))                                                \
+	HOOK(cl_int, SetKernelArg,                                                                 \
+	     (cl_kernel kernel, cl_uint index, size_t bytes, const void *value),                   \
+	     (kernel, index, bytes, value), IF_DONE, kernel_set(kernel, index, bytes, value))      \
+	HOOK(cl_int, SetKernelArgSVMPointer, (cl_kernel kernel, cl_uint index, const void *value), \
+	     (kernel, index, value), IF_DONE, kernel_set_shared(kernel, index))                    \
+	HOOK(cl_int, EnqueueNDRangeKernel,                                                         \
+	     (cl_command_queue queue, cl_kernel kernel, cl_uint dimensions, const size_t *offset,  \
+	      const size_t *global, const size_t *local, WAITS),                                   \
+	     (queue, kernel, dimensions, offset, global, local, count, waits, event),              \
+	     watch_range, next)                                                                    \
+	HOOK(cl_int, EnqueueTask, (cl_command_queue queue, cl_kernel kernel, WAITS),               \
+	     (queue, kernel, count, waits, event), watch_task, next)                               \
+	HOOK(cl_int, Finish, (cl_command_queue queue), (queue), AFTER, collect())                  \
+	HOOK(cl_int, WaitForEvents, (cl_uint count, const cl_event *waits), (count, waits),        \
+	     AFTER, collect())                                                                     \
+	HOOK(cl_int, EnqueueReadBuffer,                                                            \
+	     (cl_command_queue queue, cl_mem buffer, cl_bool blocks, size_t offset, size_t bytes,  \
+	      void *to, WAITS),                                                                    \
+	     (queue, buffer, blocks, offset, bytes, to, count, waits, event), AFTER, collect())    \
+	HOOK(cl_int, EnqueueReadImage,                                                             \
+	     (cl_command_queue queue, cl_mem image, cl_bool blocks, const size_t *origin,          \
+	      const size_t *region, size_t row, size_t slice, void *to, WAITS),                    \
+	     (queue, image, blocks, origin, region, row, slice, to, count, waits, event),          \
+	     AFTER, collect())                                                                     \
+	HOOK(void *, EnqueueMapBuffer,                                                             \
+	     (cl_command_queue queue, cl_mem buffer, cl_bool blocks, cl_map_flags flags,           \
+	      size_t offset, size_t bytes, WAITS, cl_int *status),                                 \
+	     (queue, buffer, blocks, flags, offset, bytes, count, waits, event, status),           \
+	     AFTER, collect())
+/* clang-format on */
+
+enum hook {
+	NO_HOOK,
+#define NUMBER(type, name, ...) HOOK_##name,
+	HOOKS(NUMBER) FINDING,
+	HOOK_COUNT,
+};
+
+static _Atomic(void *) next_linked[HOOK_COUNT], next_opened[HOOK_COUNT];
+/* The hook that this thread is in. A callback of the program's may enter another. */
+static __thread enum hook current_hook;
+
+/* The program has waited, so launches may have ended. We make no calls when it exits. */
+static void collect(void)
+{
+	timer_collect();
+	save_collect();
+}
+
+static void *find_linked(enum hook hook, const char *name)
+{
+	if (!next_linked[hook])
+		next_linked[hook] = driver_find_linked(name);
+	return next_linked[hook];
+}
+
+/* NOLINTBEGIN(bugprone-macro-parentheses) */
+#define APPLY(how, ...) how(__VA_ARGS__)
+#define DEFINE(type, name, parameters, arguments, how, with)                               \
+	static type watch_##name(type(*next) parameters, LIST parameters)                  \
+	{                                                                                  \
+		const enum hook outer = current_hook;                                      \
+		type result;                                                               \
+                                                                                           \
+		if (outer == HOOK_##name)                                                  \
+			return next arguments;                                             \
+		current_hook = HOOK_##name;                                                \
+		result = APPLY(how, with, LIST arguments);                                 \
+		current_hook = outer;                                                      \
+		return result;                                                             \
+	}                                                                                  \
+	static type opened_##name parameters                                               \
+	{                                                                                  \
+		return watch_##name(next_opened[HOOK_##name], LIST arguments);             \
+	}                                                                                  \
+	static type linked_##name parameters                                               \
+	{                                                                                  \
+		return watch_##name(find_linked(HOOK_##name, "cl" #name), LIST arguments); \
+	}                                                                                  \
+	EXPORTED type cl##name parameters __attribute__((__alias__("linked_" #name)));
+/* NOLINTEND(bugprone-macro-parentheses) */
+
+HOOKS(DEFINE)
+
+static const struct {
+	const char *name;
+	void *linked, *opened;
+} entries[] = {
+#define ROW(type, name, ...) [HOOK_##name] = { "cl" #name, linked_##name, opened_##name },
+	HOOKS(ROW)
+};
+
+static enum hook hook_named(const char *name)
+{
+	for (enum hook hook = 1; name[0] == 'c' && hook < ARRAY_SIZE(entries); hook++) {
+		if (!strcmp(name, entries[hook].name))
+			return hook;
+	}
+	return NO_HOOK;
+}
+
+/*
+ * A program that asks whether it has OpenCL must not get a yes because of us. This sets dlerror(), and
+ * must not be a jump, so that the search begins after us.
+ */
+static void *not_found(const char *name)
+{
+	void *volatile nothing = real_dlsym()(RTLD_NEXT, name);
+
+	return nothing;
+}
+
+/* Gives what the program gets in place of @find's answer. */
+static void *replace(enum hook hook, symbol_finder *find, void *handle)
+{
+	const char *name = entries[hook].name;
+	const bool is_followed = driver_follow_opened(find, handle);
+	void *function = find(handle, name);
+
+	if (function == entries[hook].linked)
+		return find_linked(hook, name) ? function : not_found(name);
+	if (!function || !is_followed || function == entries[hook].opened)
+		return function;
+	next_opened[hook] = function;
+	return entries[hook].opened;
+}
+
+static void *(*_Atomic pixel_finder)(const char *name);
+
+static void *ask_pixel(void *handle __maybe_unused, const char *name)
+{
+	const enum hook outer = current_hook;
+	void *function;
+
+	current_hook = FINDING;
+	function = pixel_finder(name);
+	current_hook = outer;
+	return function;
+}
+
+static void *find_through_pixel(const char *name)
+{
+	const enum hook hook = hook_named(name);
+
+	return hook ? replace(hook, ask_pixel, NULL) : pixel_finder(name);
+}
+
+static void *wrap_pixel_finder(void *handle)
+{
+	void *finder = real_dlsym()(handle, PIXEL_FINDER);
+
+	if (!finder)
+		return NULL;
+	pixel_finder = finder;
+	return find_through_pixel;
+}
+
+/*
+ * The real dlsym() goes by its return address for RTLD_NEXT and RTLD_DEFAULT. So the last call has
+ * to be a jump, which it is in an optimised build, and a test checks that. What is looked up from
+ * within a hook is for the layers below us, and must not lead back here.
+ */
+EXPORTED void *dlsym(void *handle, const char *name)
+{
+	const enum hook hook = current_hook ? NO_HOOK : hook_named(name);
+
+	if (hook && handle != RTLD_NEXT)
+		return replace(hook, real_dlsym(), handle);
+	if (hook && !find_linked(hook, name))
+		return not_found(name);
+	if (!current_hook && handle != RTLD_NEXT && !strcmp(name, PIXEL_FINDER))
+		return wrap_pixel_finder(handle);
+	return real_dlsym()(handle, name);
+}

@@ -1,0 +1,154 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * What makes a launch distinct is what its handles stand for, and finding that out takes several
+ * calls to the driver. So a launch is first looked up by the handles themselves.
+ */
+#include <stdlib.h>
+
+#include "interposer/driver.h"
+#include "interposer/hash.h"
+#include "interposer/launch.h"
+#include "interposer/link.h"
+#include "interposer/save.h"
+#include "interposer/tally.h"
+#include "interposer/timer.h"
+
+#define RECENT_LAUNCHES 8192
+/* An entry is a hash whose low bits are replaced by the number of a tally, so it is read at once. */
+#define TALLY_MASK UINT64_C(0x1fff)
+
+_Static_assert(MAX_TALLIES <= TALLY_MASK + 1 && RECENT_LAUNCHES == TALLY_MASK + 1,
+	       "the low bits of a hash are its place, and hold any tally's number");
+
+static _Atomic uint64_t recent[RECENT_LAUNCHES];
+static _Atomic uint64_t objects_released;
+
+void forget_handles(void)
+{
+	objects_released++;
+}
+
+static struct runner_launch range_of(const struct launch_call *call)
+{
+	struct runner_launch range = { .dimensions = call->dimensions };
+
+	for (size_t i = 0; i < call->dimensions; i++) {
+		range.global[i] = call->global[i];
+		range.offset[i] = call->offset ? call->offset[i] : 0;
+		range.local[i] = call->local ? call->local[i] : 0;
+	}
+	return range;
+}
+
+static uint64_t hash_range(uint64_t hash, const struct runner_launch *range)
+{
+	for (size_t i = 0; i < range->dimensions; i++)
+		hash = hash_word(hash_word(hash, range->global[i]),
+				 range->offset[i] << 17 ^ range->local[i]);
+	return hash;
+}
+
+/* Gives NULL if the call is one that the driver will refuse. *@arguments may come back NULL too. */
+static struct tally *find_tally(struct tally_table *table, struct kernel *kernel,
+				const struct launch_call *call, const struct runner_launch *range,
+				struct described_arguments **arguments)
+{
+	struct tally *rest;
+	cl_device_id device;
+
+	if (!QUERY(cl_extra.GetCommandQueueInfo, device, call->queue, CL_QUEUE_DEVICE))
+		return NULL;
+	rest = tally_of_rest(table, kernel, device);
+	if (!kernel->function || kernel->function->device != device)
+		kernel->function = function_find(&kernel->program, kernel->name, device);
+	if (!kernel->function && tally_has_room(table, rest))
+		kernel->function = function_describe(&kernel->program, call->kernel, kernel->name,
+						     device);
+	*arguments = kernel->function ? arguments_describe(kernel) : NULL;
+	if (!*arguments)
+		return rest;
+	return tally_of_launch(table, rest, hash_range((*arguments)->hash, range), kernel, range);
+}
+
+static cl_int launch_and_time(const struct launch_call *call, struct tally *tally)
+{
+	const uint32_t weight = timer_choose(tally);
+	cl_event own, *event = call->event ?: weight ? &own : NULL;
+	const cl_int status = call_forward(call, call->waits, event);
+
+	if (status != CL_SUCCESS)
+		return status;
+	tally->count++;
+	if (weight && call->event)
+		cl_extra.RetainEvent(*event);
+	if (weight)
+		timer_add(tally, *event, weight);
+	return status;
+}
+
+static cl_int launch_unknown(struct tally_table *table, struct kernel *kernel,
+			     const struct launch_call *call, const struct runner_launch *range,
+			     uint64_t hash)
+{
+	struct described_arguments *arguments = NULL;
+	struct tally *tally = find_tally(table, kernel, call, range, &arguments);
+	cl_int status;
+
+	if (!tally)
+		return call_forward(call, call->waits, call->event);
+	if (tally->kind == TALLY_LAUNCH && !tally->is_claimed &&
+	    launch_and_save(table, tally, kernel, arguments, call, &status))
+		return status;
+	free(arguments);
+	if (tally->kind != TALLY_LAUNCH || tally->is_claimed)
+		recent[hash & TALLY_MASK] = (hash & ~TALLY_MASK) |
+					    (uint64_t)(tally - table->tallies);
+	return launch_and_time(call, tally);
+}
+
+static cl_int watch(const struct launch_call *call)
+{
+	struct tally_table *table = link_table();
+	const bool is_sound = call->dimensions && call->dimensions <= 3 && call->global;
+	struct kernel *kernel = table && is_sound && driver_bind() ?
+					kernel_identify(call->kernel, call->queue) :
+					NULL;
+	struct runner_launch range;
+	uint64_t hash, entry;
+
+	if (!kernel)
+		return call_forward(call, call->waits, call->event);
+	await_turn();
+	range = range_of(call);
+	hash = hash_handle(hash_word(kernel->identity, kernel->hash), call->queue);
+	hash = hash_range(hash_word(hash, objects_released), &range);
+	entry = recent[hash & TALLY_MASK];
+	if ((entry ^ hash) & ~TALLY_MASK)
+		return launch_unknown(table, kernel, call, &range, hash);
+	return launch_and_time(call, &table->tallies[entry & TALLY_MASK]);
+}
+
+cl_int watch_range(range_launcher *next, cl_command_queue queue, cl_kernel kernel,
+		   cl_uint dimensions, const size_t *offset, const size_t *global,
+		   const size_t *local, cl_uint count, const cl_event *waits, cl_event *event)
+{
+	return watch(&(struct launch_call){ next,
+					    NULL,
+					    queue,
+					    kernel,
+					    dimensions,
+					    offset,
+					    global,
+					    local,
+					    { count, waits },
+					    event });
+}
+
+cl_int watch_task(task_launcher *next, cl_command_queue queue, cl_kernel kernel, cl_uint count,
+		  const cl_event *waits, cl_event *event)
+{
+	static const size_t one = 1;
+
+	return watch(&(struct launch_call){
+		NULL, next, queue, kernel, 1, NULL, &one, &one, { count, waits }, event });
+}

@@ -1,0 +1,190 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * A driver describes a kernel's parameters only if it was built with -cl-kernel-arg-info. Adding
+ * that to the program's own build would change its log and the binaries that it caches. So we build
+ * a copy, when one of its kernels is first launched, and describe all of them from that.
+ */
+#include <pthread.h>
+#include <stdatomic.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+#include "interposer/driver.h"
+#include "interposer/hash.h"
+#include "interposer/program.h"
+#include "interposer/typedefs.h"
+#include "opencl/kernel_facts.h"
+#include "opencl/parameter.h"
+
+#define KNOWN_PROGRAMS 4096
+#define FUNCTION_BUCKETS 1024
+/* Past so many functions, a program's other kernels are described only when they are launched. */
+#define MAX_SPARE_FUNCTIONS 4096
+
+/*
+ * The programs that were built or used last. Some libraries make a kernel object for each launch, and
+ * hashing the source each time is slow. Some drivers give back other options than they would take.
+ */
+static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+static struct known_program {
+	struct program_identity identity;
+	char *options;
+} known[KNOWN_PROGRAMS];
+
+static _Atomic(const struct function *) functions[FUNCTION_BUCKETS];
+static atomic_uint function_count;
+
+/* A program that is not known takes the place of another. */
+static struct known_program *place_of(cl_program program)
+{
+	struct known_program *place = &known[hash_handle(0, program) % KNOWN_PROGRAMS];
+
+	if (place->identity.handle != program) {
+		free(place->options);
+		*place = (struct known_program){ .identity.handle = program };
+	}
+	return place;
+}
+
+void program_built(cl_program program, const char *options)
+{
+	struct known_program *place;
+
+	pthread_mutex_lock(&lock);
+	place = place_of(program);
+	place->identity.hash = 0;
+	free(place->options);
+	place->options = strdup(options ?: "");
+	pthread_mutex_unlock(&lock);
+}
+
+char *program_source(cl_program program)
+{
+	return QUERY_TEXT(cl.GetProgramInfo, program, CL_PROGRAM_SOURCE);
+}
+
+char *program_options(cl_program program, cl_device_id device)
+{
+	char *options;
+
+	pthread_mutex_lock(&lock);
+	options = place_of(program)->options;
+	options = options ? strdup(options) : NULL;
+	pthread_mutex_unlock(&lock);
+	return options ?:
+			 QUERY_TEXT(cl.GetProgramBuildInfo, program, device,
+				    CL_PROGRAM_BUILD_OPTIONS);
+}
+
+bool program_identify(struct program_identity *identity, cl_program program, cl_command_queue queue)
+{
+	char *source, *options;
+	cl_device_id device;
+
+	pthread_mutex_lock(&lock);
+	*identity = place_of(program)->identity;
+	pthread_mutex_unlock(&lock);
+	if (identity->hash)
+		return true;
+	if (!QUERY(cl_extra.GetCommandQueueInfo, device, queue, CL_QUEUE_DEVICE))
+		return false;
+	source = program_source(program);
+	options = program_options(program, device);
+	*identity = (struct program_identity){ program, .has_source = source && *source };
+	/* Asking for a binary can make a driver compile again, so its handle has to tell it apart. */
+	identity->hash = identity->has_source ? hash_text(hash_text(0, source), options ?: "") :
+						hash_handle(0, program);
+	free(source);
+	free(options);
+	pthread_mutex_lock(&lock);
+	place_of(program)->identity = *identity;
+	pthread_mutex_unlock(&lock);
+	return true;
+}
+
+static uint64_t function_key(const struct program_identity *program, const char *name,
+			     cl_device_id device)
+{
+	return hash_handle(hash_text(program->hash, name), device);
+}
+
+const struct function *function_find(const struct program_identity *program, const char *name,
+				     cl_device_id device)
+{
+	const uint64_t key = function_key(program, name, device);
+	const struct function *function = functions[key % FUNCTION_BUCKETS];
+
+	while (function && function->key != key)
+		function = function->next;
+	return function;
+}
+
+/* @built is the program that has @kernel, and @typedefs may be NULL. */
+static void add_function(const struct program_identity *program, cl_program built, cl_kernel kernel,
+			 const char *name, cl_device_id device, struct typedefs *typedefs)
+{
+	_Atomic(const struct function *) *bucket;
+	struct function *function;
+	cl_uint count = 0;
+
+	(void)QUERY(cl.GetKernelInfo, count, kernel, CL_KERNEL_NUM_ARGS);
+	function = calloc(1, sizeof(*function) + count * sizeof(*function->parameters));
+	if (!function)
+		return;
+	function->key = function_key(program, name, device);
+	function->device = device;
+	function->parameter_count = count;
+	kernel_facts_read(&function->facts, built, kernel, name, device);
+	for (cl_uint i = 0; i < count; i++)
+		describe_parameter(&function->parameters[i], kernel, i);
+	if (typedefs)
+		typedefs_resolve(typedefs, function->parameters, count);
+	bucket = &functions[function->key % FUNCTION_BUCKETS];
+	function->next = *bucket;
+	while (!atomic_compare_exchange_weak(bucket, &function->next, function))
+		;
+	function_count++;
+}
+
+static void describe_copy(const struct program_identity *program, const struct rebuild *rebuild,
+			  const char *wanted)
+{
+	cl_program copy = rebuild_with(rebuild, "", kernel_facts_options(rebuild->device));
+	char *names = copy ? QUERY_TEXT(cl.GetProgramInfo, copy, CL_PROGRAM_KERNEL_NAMES) : NULL;
+	struct typedefs typedefs = { .rebuild = rebuild };
+	const char *name;
+
+	for (char *rest = names; (name = strsep(&rest, ";"));) {
+		cl_kernel kernel = function_count < MAX_SPARE_FUNCTIONS || !strcmp(name, wanted) ?
+					   cl.CreateKernel(copy, name, NULL) :
+					   NULL;
+
+		if (!kernel)
+			continue;
+		add_function(program, copy, kernel, name, rebuild->device, &typedefs);
+		cl.ReleaseKernel(kernel);
+	}
+	free(names);
+	if (copy)
+		cl.ReleaseProgram(copy);
+}
+
+const struct function *function_describe(const struct program_identity *program, cl_kernel kernel,
+					 const char *name, cl_device_id device)
+{
+	struct rebuild rebuild = { .device = device };
+
+	if (program->has_source) {
+		rebuild.source = program_source(program->handle);
+		rebuild.options = program_options(program->handle, device);
+	}
+	if (rebuild.source && rebuild.options &&
+	    QUERY(cl.GetKernelInfo, rebuild.context, kernel, CL_KERNEL_CONTEXT))
+		describe_copy(program, &rebuild, name);
+	free(rebuild.source);
+	free(rebuild.options);
+	/* With no copy, some drivers still describe the program's own kernel. */
+	if (!function_find(program, name, device))
+		add_function(program, program->handle, kernel, name, device, NULL);
+	return function_find(program, name, device);
+}
