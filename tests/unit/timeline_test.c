@@ -48,18 +48,18 @@ static void assert_times(enum time_base base, const uint64_t expected_ms[5])
 
 static void boottime_runs_on_through_a_sleep(void **state __maybe_unused)
 {
-	assert_times(TIME_BOOTTIME, (uint64_t[]){ 9900, 11100, 39900, 71600, 73000 });
+	assert_times(TIME_BASE_BOOTTIME, (uint64_t[]){ 9900, 11100, 39900, 71600, 73000 });
 }
 
 static void monotonic_stands_still(void **state __maybe_unused)
 {
-	assert_times(TIME_MONOTONIC, (uint64_t[]){ 7900, 9100, 9500, 9600, 11000 });
+	assert_times(TIME_BASE_MONOTONIC, (uint64_t[]){ 7900, 9100, 9500, 9600, 11000 });
 }
 
 static void unix_time_follows_the_date(void **state __maybe_unused)
 {
-	assert_times(TIME_UNIX, (uint64_t[]){ 1699999999900, 1700000001100, 1700000029900,
-					      1700000061600, 1699996463000 });
+	assert_times(TIME_BASE_UNIX, (uint64_t[]){ 1699999999900, 1700000001100, 1700000029900,
+						   1700000061600, 1699996463000 });
 }
 
 int main(void)

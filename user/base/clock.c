@@ -72,10 +72,10 @@ bool has_suspended(struct suspend_watch *watch)
 }
 
 static const char *const base_names[] = {
-	[TIME_RELATIVE] = "relative",
-	[TIME_BOOTTIME] = "boottime",
-	[TIME_MONOTONIC] = "monotonic",
-	[TIME_UNIX] = "unix",
+	[TIME_BASE_RELATIVE] = "relative",
+	[TIME_BASE_BOOTTIME] = "boottime",
+	[TIME_BASE_MONOTONIC] = "monotonic",
+	[TIME_BASE_UNIX] = "unix",
 };
 
 const char *time_base_name(enum time_base base)

@@ -50,10 +50,10 @@ static inline struct timespec to_timespec(uint64_t ns)
 
 /* What the times of a report count from. */
 enum time_base {
-	TIME_RELATIVE,
-	TIME_BOOTTIME,
-	TIME_MONOTONIC,
-	TIME_UNIX
+	TIME_BASE_RELATIVE,
+	TIME_BASE_BOOTTIME,
+	TIME_BASE_MONOTONIC,
+	TIME_BASE_UNIX
 };
 
 /* Parses the value of --time. */

@@ -43,12 +43,12 @@ uint64_t clock_convert(uint64_t boottime_ns, enum time_base base,
 {
 	uint64_t ns = boottime_ns;
 
-	if (base != TIME_MONOTONIC && base != TIME_UNIX)
+	if (base != TIME_BASE_MONOTONIC && base != TIME_BASE_UNIX)
 		return ns;
-	ns += base == TIME_UNIX ? before->unix_ns : before->monotonic_ns;
+	ns += base == TIME_BASE_UNIX ? before->unix_ns : before->monotonic_ns;
 	ns -= MIN(before->boottime_ns, ns);
 	/* MONOTONIC stops during a suspend, so the next snapshot caps the result. */
-	return base == TIME_MONOTONIC && after ? MIN(ns, after->monotonic_ns) : ns;
+	return base == TIME_BASE_MONOTONIC && after ? MIN(ns, after->monotonic_ns) : ns;
 }
 
 /* The timer stays disarmed, because a second clock in use lengthens every timer interrupt. */

@@ -32,7 +32,7 @@ static bool start_over(struct timeline *timeline)
 int timeline_open(struct timeline *timeline, const struct capture *capture, enum time_base base)
 {
 	*timeline = (struct timeline){ .capture = capture, .base = base };
-	if (base == TIME_RELATIVE || start_over(timeline))
+	if (base == TIME_BASE_RELATIVE || start_over(timeline))
 		return 0;
 	return fail(
 		"--time %s needs the clocks of a recording, and this file has none; leave --time out",
@@ -50,7 +50,7 @@ int timeline_check(const struct capture *capture, enum time_base base)
 
 uint64_t timeline_convert(struct timeline *timeline, uint64_t ns)
 {
-	if (timeline->base == TIME_RELATIVE)
+	if (timeline->base == TIME_BASE_RELATIVE)
 		return ns;
 	ns += timeline->capture->start_ns;
 	if (ns < timeline->current.boottime_ns && !timeline->is_first)

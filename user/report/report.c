@@ -211,7 +211,7 @@ struct short_text report_time(struct report *report, uint64_t ns)
 
 	ns = timeline_convert(&report->timeline, ns);
 	/* A double has too few digits for nanoseconds since 1970. */
-	if (report->time_base == TIME_RELATIVE)
+	if (report->time_base == TIME_BASE_RELATIVE)
 		snprintf(time.text, sizeof(time.text), "%.15g", seconds(ns));
 	else
 		snprintf(time.text, sizeof(time.text), "%" PRIu64 ".%09" PRIu64, ns / NS_PER_S,

@@ -81,7 +81,7 @@ int feed_begin(struct feed *feed, const struct description *description, uint64_
 	budgets_select(feed->budgets, &selection);
 	add_figures(feed, &selection);
 	selection_free(&selection);
-	if (!err && feed->time_base != TIME_RELATIVE) {
+	if (!err && feed->time_base != TIME_BASE_RELATIVE) {
 		feed->clocks = clock_log_new();
 		err = feed->clocks ? 0 : -1;
 	}

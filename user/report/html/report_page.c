@@ -75,7 +75,7 @@ static json_t *counters_to_json(const struct summary *summary)
 static json_t *clock_to_json(struct report *report)
 {
 	const struct summary *summary = &report->summary;
-	const int parts = report->time_base == TIME_RELATIVE ? 1 : CLOCK_POINTS;
+	const int parts = report->time_base == TIME_BASE_RELATIVE ? 1 : CLOCK_POINTS;
 	json_t *times = json_array();
 
 	for (int i = 0; i <= parts; i++) {

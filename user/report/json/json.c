@@ -34,7 +34,7 @@ static void print_member(const struct report *report, const char *key, json_t *v
 static void print_time(struct report *report, const char *key, uint64_t ns)
 {
 	fprintf(report->out, "\"%s\": ", key);
-	if (report->time_base == TIME_RELATIVE)
+	if (report->time_base == TIME_BASE_RELATIVE)
 		print(report, json_real(seconds(ns)));
 	else
 		fputs(report_time(report, ns).text, report->out);

@@ -139,7 +139,8 @@ static void draw_time_axis(const struct panel *panel)
 	const uint64_t start_ns = report->summary.whole.start_ns;
 	const double span = seconds(summary_span_ns(&report->summary));
 	const double origin = report_seconds(report, start_ns);
-	const struct scale scale = scale_around(0, span, report->time_base == TIME_UNIX ? 6 : 10);
+	const struct scale scale = scale_around(0, span,
+						report->time_base == TIME_BASE_UNIX ? 6 : 10);
 	const double first = fmax(ceil(origin / scale.step - 1e-6) * scale.step - origin, 0);
 	FILE *out = panel->drawing->out;
 
@@ -263,8 +264,8 @@ void draw_panel(struct drawing *drawing, const struct chart *chart, bool is_last
 		fprintf(drawing->out,
 			"<text x=\"%g\" y=\"%.1f\" text-anchor=\"middle\">%s%stime (s)</text>\n",
 			(PLOT_LEFT + PLOT_RIGHT) / 2, drawing->y,
-			base == TIME_RELATIVE ? "" : time_base_name(base),
-			base == TIME_RELATIVE ? "" : " ");
+			base == TIME_BASE_RELATIVE ? "" : time_base_name(base),
+			base == TIME_BASE_RELATIVE ? "" : " ");
 	}
 	fputs("</g>\n", drawing->out);
 }

@@ -13,7 +13,7 @@ static int column_width(const struct figure *figure)
 
 static int time_width(const struct report *report)
 {
-	return report->time_base == TIME_RELATIVE ? TIME_WIDTH : CLOCK_TIME_WIDTH;
+	return report->time_base == TIME_BASE_RELATIVE ? TIME_WIDTH : CLOCK_TIME_WIDTH;
 }
 
 void print_row_heading(struct report *report)
