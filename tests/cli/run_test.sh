@@ -368,6 +368,23 @@ test_without_counters_a_capture_holds_the_times() {
 	holds '.launches.count == 2'
 }
 
+# The test library's Mali has groups of 512, so a kernel that gets 256 has 64 registers.
+test_what_the_driver_says_is_shown_and_reaches_compare() {
+	local option
+	export SOCTAP_OPENCL=$TOP/build/libfake-opencl.so FAKE_CL_GROUP_ITEMS=256
+	kernel "$(ints 65536)" '"global": [65536], "local": [64]' <<<'kernel void k(global int *a) { a[get_global_id(0)]++; }'
+	run soctap run m.json
+	has out '^built +64 registers, .*groups of up to 256'
+	launch -o c
+	jq --slurpfile run out '.driver = $run[0].driver_facts' m.json >told.json
+	run soctap sim told.json --gpu mali-g715 --format json
+	holds '.occupancy | .registers == 64 and .registers_from == "driver"'
+	for option in '' --registers=64 --registers=32; do
+		soctap compare c m.json --format json $option | jq '[.rows[].predicted]'
+	done | jq -s . >out
+	holds '.[0] == .[1] and .[0] != .[2]'
+}
+
 test_a_capture_of_times_is_whole_after_a_failure_or_a_signal() {
 	local pid
 	kernel "$(ints 1)" <<<'kernel void k(global int *a) {}'

@@ -389,13 +389,13 @@ test_the_device_chooses_the_winner_and_a_refused_variant_gives_way() {
 		'[.sweep[] | [.status, .time_us]] == [["equal", 125.6], ["equal", 151.2], ["refused", null]]' \
 		'.sweep[2].why | test("^local: cannot launch groups of 128 .* promises 64")'
 	run soctap run m.json --sweep local=64,128
-	has out '^best +local=64, which takes 37\.9 % less time than the original$' ' refused +local=128: '
+	has out '^best +local=64, which takes 37\.9 % less time than the original$' 'the simulator ruled out 1'
 	# Half of the launches are then slower by half, so a gain of a quarter is within their spread.
 	FAKE_CL_SLOW_AFTER=18 run soctap run m.json --sweep local=32 --format json
 	holds '.best == null and .sweep[0].time_us < .original.time_us'
 	jq '.sweep[1].variant = "\u001b[5m"' ranking.json >named.json
 	run soctap run m.json --ranking named.json
-	has out '^best +\\x1b\[5m,'
+	has out '^best +\\x1b\[5m,' ' refused +local=128: '
 	lacks out $'\e'
 }
 

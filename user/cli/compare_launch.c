@@ -4,6 +4,7 @@
 #include "analysis/compare/adapt.h"
 #include "analysis/compare/identity.h"
 #include "base/error.h"
+#include "base/text.h"
 #include "cli/compare_launch.h"
 #include "view/compare/comparison.h"
 
@@ -35,12 +36,17 @@ int predict_launch(struct side_by_side *sides, struct profile *gpu, const struct
 		   const struct prediction_request *request)
 {
 	const struct measurement *measurement = sides->measurement;
+	const struct launch_facts *ran = &measurement->description->launch;
+	struct prediction_request with_facts = *request;
 
+	text_copy(with_facts.driver.device, sizeof(with_facts.driver.device), ran->device);
+	with_facts.driver.source_sum = ran->source_sum;
+	with_facts.driver.kernel = ran->driver;
 	sides->gpu = gpu;
 	sides->has_local = manifest->has_local;
 	sides->usual_mhz = gpu->clock_mhz;
 	adapt_profile(gpu, measurement->description, measurement->core_mhz);
-	sides->prediction = predict_with(gpu, request);
+	sides->prediction = predict_with(gpu, &with_facts);
 	return sides->prediction ? 0 : -1;
 }
 

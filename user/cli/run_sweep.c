@@ -52,8 +52,10 @@ static json_t *read_ranking(const char *path)
 	return NULL;
 }
 
-static json_t *find_ranking(const struct sweep_request *request, const char *device_name)
+static json_t *find_ranking(const struct sweep_request *request, const struct driver_facts *driver)
 {
+	struct prediction_request prediction = request->prediction;
+	const char *device_name = driver->device;
 	struct profile gpu;
 
 	if (request->ranking)
@@ -69,7 +71,8 @@ static json_t *find_ranking(const struct sweep_request *request, const char *dev
 			device_name);
 		return NULL;
 	}
-	return predict_with(&gpu, &request->prediction);
+	prediction.driver = *driver;
+	return predict_with(&gpu, &prediction);
 }
 
 /* The comparison shows nothing if the original writes nothing, or differs even from itself. */
@@ -107,7 +110,11 @@ static int rank_and_run_original(struct device_sweep *sweep)
 	bool failed = runner_open(&runner, sweep->device) ||
 		      launch_prepare(&launch, &runner, sweep->manifest, SHOW_BUILD_LOG);
 
-	sweep->ranking = failed ? NULL : find_ranking(sweep->request, runner.device.name);
+	if (!failed) {
+		const struct driver_facts driver = launch_driver_facts(&launch);
+
+		sweep->ranking = find_ranking(sweep->request, &driver);
+	}
 	failed = !sweep->ranking || measure_original(sweep, &launch, &timing) ||
 		 outputs_fetch(&sweep->outputs, &launch) || warn_of_weak_outputs(sweep, &launch);
 	if (!failed)
@@ -252,7 +259,7 @@ int prepare_remote_sweep(struct remote_command *remote, const struct sweep_reque
 		return remote_command_add_input(remote, request->ranking);
 	if (!request->gpu)
 		return fail_usage("with --adb, name the phone's GPU, as in --gpu mali-g715");
-	ranking = find_ranking(request, NULL);
+	ranking = find_ranking(request, &(struct driver_facts){ 0 });
 	if (!ranking)
 		return -1;
 	text = allocated(json_dumps(ranking, JSON_COMPACT | JSON_REAL_PRECISION(9)));

@@ -15,11 +15,28 @@
 
 #define MESSAGE_PREFIX "soctap: "
 
+/* Returns the value of --driver, for the caller to free, or NULL if the driver told nothing. */
+static char *driver_option(const struct driver_facts *facts)
+{
+	const struct kernel_facts *kernel = &facts->kernel;
+	json_t *json;
+	char *text;
+
+	if (!*facts->device ||
+	    !(kernel->registers || kernel->has_private_bytes || kernel->max_group))
+		return NULL;
+	json = driver_facts_to_json(facts);
+	text = allocated(json_dumps(json, JSON_COMPACT));
+	json_decref(json);
+	return text;
+}
+
 /* Runs soctap-sim with the files @profile and @answer as its standard input and output. */
 static int simulate(const struct prediction_request *request, int profile, int answer)
 {
 	const char *argv[12 + 2 * MAX_SWEEPS] = { "soctap-sim", "--format=json",
 						  "--gpu=/proc/self/fd/0" };
+	char *driver = driver_option(&request->driver);
 	size_t count = 3;
 	pid_t pid;
 	int status;
@@ -27,6 +44,10 @@ static int simulate(const struct prediction_request *request, int profile, int a
 	if (request->registers) {
 		argv[count++] = "--registers";
 		argv[count++] = request->registers;
+	}
+	if (driver) {
+		argv[count++] = "--driver";
+		argv[count++] = driver;
 	}
 	if (request->ignore_bounds)
 		argv[count++] = "--ignore-bounds";
@@ -37,6 +58,7 @@ static int simulate(const struct prediction_request *request, int profile, int a
 	argv[count++] = "--";
 	argv[count] = request->manifest;
 	pid = child_start_sibling((char *const *)argv, profile, answer, NO_SIMULATOR_ADVICE);
+	free(driver);
 	status = pid < 0 ? -1 : child_wait(pid);
 	if (status == EXIT_USAGE)
 		return fail_usage("the simulator refused its options");

@@ -5,6 +5,7 @@
 
 #include <jansson.h>
 
+#include "base/kernel_facts.h"
 #include "workload/profile.h"
 #include "workload/ranking.h"
 
@@ -14,11 +15,13 @@
 /*
  * @registers is the value of --registers, or NULL to let the simulator estimate it. With @sweeps,
  * each the value of a --sweep, the answer is a ranking. With @is_quiet the simulator prints nothing,
- * and its reason for a refusal becomes our own error.
+ * and its reason for a refusal becomes our own error. Unless @driver is empty, the simulator
+ * prefers it to the manifest's.
  */
 struct prediction_request {
 	const char *manifest;
 	const char *registers;
+	struct driver_facts driver;
 	bool ignore_bounds, is_quiet;
 	const char *sweeps[MAX_SWEEPS];
 	size_t sweep_count;

@@ -169,4 +169,7 @@ void kernel_facts_read(struct kernel_facts *facts, cl_program program, cl_kernel
 		facts->registers = arm_registers(kernel, device);
 	if (!facts->registers && mali_limits_group(kernel, device, items))
 		facts->registers = MALI_MOST_REGISTERS;
+	/* A driver that talks nonsense must not make a manifest or a capture that cannot be read. */
+	if (MAX(MAX(facts->registers, facts->private_bytes), facts->max_group) > INT32_MAX)
+		*facts = (struct kernel_facts){ 0 };
 }
