@@ -10,7 +10,7 @@
 plug_in_phone() {
 	local program
 	mkdir -p desk/arm64 phone/bin
-	cp "$TOP"/build/sanitized/soctap{,-cl} desk/arm64/
+	cp "$TOP"/build/sanitized/{soctap,soctap-cl,libsoctap-kernels.so} desk/arm64/
 	ln desk/arm64/soctap desk/
 	ln -s "$TOP/tests/android/adb" "$TOP/build/soctap-sim" desk/
 	ln -s "$(command -v mksh)" phone/bin/sh
@@ -40,7 +40,7 @@ pushes() {
 }
 
 phone_is_tidy() {
-	find "$SOCTAP_ADB_FOLDER" -mindepth 1 ! -name 'soctap*' >left
+	find "$SOCTAP_ADB_FOLDER" -mindepth 1 ! -name 'soctap*' ! -name 'libsoctap*' >left
 	lacks left .
 }
 
@@ -170,6 +170,70 @@ test_a_sweep_is_ranked_on_the_desk_and_timed_on_the_phone() {
 	run soctap --adb run k.json --sweep local=16,32 --gpu mali-g715 --repeats 2 --format json
 	exits 0
 	holds '[.sweep[].status] == ["equal", "equal"]'
+	phone_is_tidy
+}
+
+# Its script is followed by a program that launches scale five times, add three times and another
+# scale once, on the test library, and ends with status 7.
+# kernels_on_phone DIR SCRIPT
+kernels_on_phone() {
+	# shellcheck disable=SC2016 # for the phone's shell
+	soctap --adb kernels -o "$1" -- sh -c "$2"'; OPENCL_LIBRARY=$0 "$1" pair 7' \
+		"$TOP/build/libfake-opencl.so" "$TOP/build/opencl/opening"
+}
+
+has_the_launches() {
+	cp "$1/measured/launches.json" out
+	holds '[.launches[] | [.kernel, .count]] == [["scale", 5], ["add", 3], ["scale", 1]]' '.exit_status == 7'
+}
+
+test_kernels_brings_its_folder_and_the_programs_status() {
+	plug_in_phone
+	mkdir taken 'my model'
+	touch taken/.mine
+	refuses 1 'taken is not empty' kernels_on_phone taken :
+	refuses 1 'cannot write no/such' kernels_on_phone no/such :
+	[[ ! -e phone/log ]]
+
+	run kernels_on_phone 'my model' cat <<<'its input'
+	exits 7
+	has out '^its input$'
+	has err 'pushing libsoctap-kernels.so' 'my model has 3 manifests for 9 launches'
+	lacks err 'job-'
+	has_the_launches 'my model'
+	phone_is_tidy
+	OPENCL_LIBRARY=$TOP/build/libfake-opencl.so run "$TOP/build/sanitized/soctap" kernels -o here -- \
+		"$TOP/build/opencl/opening" pair
+	diff -r --exclude=launches.json here 'my model'
+
+	refuses 1 'no-such-program' soctap --adb kernels -o never -- no-such-program
+	rm desk/arm64/libsoctap-kernels.so
+	refuses 1 'libsoctap-kernels.so, which the phone needs.*NDK=' kernels_on_phone never :
+	[[ ! -e never ]]
+}
+
+# A buffer of the program's has 4 KiB.
+with_room_for_3_kib() {
+	: >phone/log
+	(ulimit -f 3 && "$@")
+}
+
+test_the_phone_keeps_a_folder_past_a_pulled_cable_and_a_full_disk() {
+	plug_in_phone
+	mkfifo phone/gate
+	# shellcheck disable=SC2016 # for the phone's shell
+	refuses 1 'lost the phone.*fetch -o model$' kernels_on_phone model 'kill -USR1 "$(<link)"; cat gate'
+	: >phone/gate
+	# The phone may not yet have noticed that the last link is gone.
+	refuses 1 'is a folder.*fetch -o DIR$' soctap --adb fetch --force -o -
+	run with_room_for_3_kib soctap --adb fetch --force -o model
+	exits 1
+	has err 'cannot write model/data/.*make room.*fetch -o model$'
+	[[ ! -e model ]]
+	run soctap --adb fetch --force
+	exits 7
+	has err 'fetched model$'
+	has_the_launches model
 	phone_is_tidy
 }
 

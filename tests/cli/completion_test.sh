@@ -32,6 +32,8 @@ test_commands_and_options() {
 	offers 'soctap report game.soctap --t' '--threshold --time --to --totals'
 	offers 'soctap mark --' '--begin --end --help'
 	offers 'soctap sim --i' '--ignore-bounds --init'
+	offers 'soctap k' kernels
+	offers 'soctap kernels --m' '--max-buffer --max-total'
 }
 
 test_values() {

@@ -231,6 +231,17 @@ static int run_kernels(int argc, char **argv)
 	return status;
 }
 
+static int prepare_remote_kernels(struct remote_command *remote, int argc, char **argv)
+{
+	struct kernels_arguments arguments;
+
+	if (parse_arguments(&arguments, argc, argv) ||
+	    remote_command_add_output_folder(remote, arguments.output))
+		return -1;
+	prepare_remote_recording(remote, true, 0);
+	return remote_command_need_tool(remote, TOOL_INTERPOSER);
+}
+
 const struct command kernels_command = {
 	.name = "kernels",
 	.summary = "take a manifest for each kernel from a running OpenCL program",
@@ -242,4 +253,5 @@ const struct command kernels_command = {
 		"  --max-total SIZE     for the contents of all buffers; 1 GiB by default\n\n"
 		"example: soctap kernels -o model -- ./benchmark model.mnn\n",
 	.run = run_kernels,
+	.prepare_remote = prepare_remote_kernels,
 };
