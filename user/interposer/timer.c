@@ -1,7 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * An event costs a good part of a short launch. So once a short launch is well known, it is timed
- * only now and then, at random. A fixed stride could fall in step with the program's own loop.
+ * On an H100 an event costs about 7 us, which is more than a short launch. So such a launch is timed
+ * ever less often as it becomes known, and at random, because a fixed stride could fall in step with
+ * the program's own loop.
  */
 #include <pthread.h>
 
@@ -10,9 +11,13 @@
 #include "interposer/queues.h"
 #include "interposer/timer.h"
 
-#define ALWAYS_TIMED 64
-#define SHORT_NS (500 * NS_PER_US)
-#define SHORT_WEIGHT 64
+/* A process's first launches are all timed, so a short program's totals are exact. */
+#define ALL_TIMED 512
+/* After that, a distinct launch is timed about this often each time that its count grows e-fold. */
+#define TIMED_WHILE_NEW 4
+/* It is also timed at least once in this much of its own time, and once in so many launches. */
+#define MAX_UNTIMED_NS NS_PER_MS
+#define MAX_WEIGHT 256
 #define MAX_PENDING 4096
 
 /*
@@ -39,13 +44,15 @@ static uint64_t next_random(void)
 
 uint32_t timer_choose(const struct tally *tally)
 {
-	const uint64_t weight = tally->weight;
-	const bool is_long = weight ? tally->weighted_ns > SHORT_NS * weight :
-				      tally->first_ns > SHORT_NS;
+	static atomic_uint launches;
+	const uint64_t known = tally->weight;
+	const uint64_t mean_ns = known ? tally->weighted_ns / known : tally->first_ns;
+	const uint64_t weight = MIN(MIN(tally->count / TIMED_WHILE_NEW, MAX_WEIGHT + 0U),
+				    MAX_UNTIMED_NS / (mean_ns + 1));
 
-	if (is_long || tally->count <= ALWAYS_TIMED)
+	if (weight <= 1 || (launches < ALL_TIMED && ++launches))
 		return 1;
-	return next_random() % SHORT_WEIGHT ? 0 : SHORT_WEIGHT;
+	return next_random() % weight ? 0 : (uint32_t)weight;
 }
 
 bool event_duration(cl_event event, uint64_t *ns)
