@@ -26,22 +26,38 @@ lies_at() {
 		sort == $(jq -c "[($2) * 1e9 | round] | sort" report.json)"
 }
 
-test_values_and_times_are_those_of_the_csv() {
-	get_game
-	soctap report game.soctap --every 100ms -o game.pftrace
-	soctap report game.soctap --every 100ms --format csv --time boottime >game.csv
-	decode game.pftrace
+# matches_csv ARG...: that report's trace has the times and values of its CSV. It leaves both in out.
+matches_csv() {
+	soctap report "$@" -o series.pftrace
+	soctap report "$@" --format csv --time boottime >series.csv
+	decode series.pftrace
 	jq -Rn '[inputs / ","] | .[0] as $names | .[1:] as $rows | def ns: sub("\\."; "") | tonumber;
 		[range(2; $names | length) as $i | {key: $names[$i], value: [
 			foreach ($rows[], [$rows[-1][1]]) as $row ([];
 				[.[1], ($row[$i] // "" | tonumber? // null)];
-				select(. != [null, null]) | [($row[0] | ns), .[1] // 0])]}] | from_entries' game.csv >csv.json
+				select(. != [null, null]) | [($row[0] | ns), .[1] // 0])]}] | from_entries' series.csv >csv.json
 	jq --slurpfile csv csv.json 'map(select(.track.unit_name) | {name: .track.name, unit: .track.unit_name,
 		ours: [.events[] | [.ns, .value]], csv: $csv[0][.track.name]})' out >both
 	mv both out
-	holds "length == $(jq length csv.json)" 'all(.[]; (.ours | map(.[0])) == (.csv | map(.[0])))' \
-		'all(.[] | [.ours, .csv] | transpose[]; .[1][1] as $want | .[0][1] | near($want; 1e-14))' \
-		'INDEX(.name) | .gpu_clock.unit == "Hz" and (.cpu_bus_bw.ours | length == 121)'
+	holds "length == $(jq length csv.json)"
+	# The CSV has 15 digits.
+	jq -r "$JQ_HELPERS"' .[] | .name as $name | [.ours, .csv] | transpose[] | . as [$ours, $csv] |
+		select($ours[0] == $csv[0] and ($ours[1] | near($csv[1]; 1e-14)) | not) |
+		"\($name), as [ns, value]: \($ours) in the trace, \($csv) in the CSV"' out >differences
+	[[ ! -s differences ]] || fail "report $*: $(head differences)"
+}
+
+test_values_and_times_are_those_of_the_csv() {
+	get_game
+	matches_csv game.soctap --every 100ms
+	holds 'INDEX(.name) | .gpu_clock.unit == "Hz" and (.cpu_bus_bw.ours | length == 121)'
+}
+
+# Windows off the samples' grid cut counters, frames and rails in samples that the diagnosis cuts too.
+test_windows_that_cut_samples_have_the_values_of_the_csv() {
+	matches_csv "$DATA/captures/hitches.soctap" --every 37ms --from 3ms --to 2s \
+		-m gpu_util,gpu_clock,fps,battery_energy
+	holds 'length == 4 and all(.ours | length > 50)'
 }
 
 test_an_idle_gpu_is_zeros_and_what_has_no_value_says_why() {

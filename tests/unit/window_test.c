@@ -130,8 +130,9 @@ static void a_function_places_the_edges_beside_a_grid(void **state __maybe_unuse
 	assert_int_equal(grid.firsts[1], 100 + 50);
 }
 
-/* Two cuts, at the capture's start and at the span's, would each round the count down. */
-static void a_sample_from_before_the_capture_is_cut_only_once(void **state __maybe_unused)
+/* 60% of the sample lies before the span, and so its one count does. */
+static void a_sample_from_before_the_capture_is_shared_from_its_own_start(void **state
+									  __maybe_unused)
 {
 	const uint64_t zero = 0, one = 1;
 	struct seen seen = { .end_ns = 30 };
@@ -151,6 +152,47 @@ static void a_sample_from_before_the_capture_is_cut_only_once(void **state __may
 	assert_int_equal(windows_walk(capture, 30, 70, &sink, 1, NULL), 0);
 	assert_int_equal(seen.windows, 1);
 	assert_int_equal(seen.counts[1], 0);
+	capture_close(capture);
+}
+
+static int ignore(void *context __maybe_unused, const struct window *window __maybe_unused)
+{
+	return 0;
+}
+
+/* The sample has 7 counts and a gap of 30 ns in 100 ns. By 40 and 80 ns it had 2.8 and 5.6 counts. */
+static int check_share(void *context, const struct window *window)
+{
+	static const uint64_t counts[] = { 3, 3, 1 }, gaps_ns[] = { 12, 12, 6 };
+	size_t *index = context;
+
+	assert_true(*index < ARRAY_SIZE(counts));
+	assert_int_equal(window->tallies[0].counts[0], counts[*index]);
+	assert_int_equal(window->tallies[0].gap_ns[GAP_RESET], gaps_ns[*index]);
+	++*index;
+	return 0;
+}
+
+/* A series is cut beside the diagnosis's slices, but a trace's windows in a walk of their own. */
+static void a_window_is_the_same_whatever_other_sinks_cut(void **state __maybe_unused)
+{
+	const uint64_t zero = 0, total = 7;
+	struct draft draft = { 0 };
+	struct capture *capture;
+
+	begin_two_sources(&draft);
+	writer_add(draft.writer, 0, &(struct record){ 1000, .totals = &zero });
+	writer_add(draft.writer, 0,
+		   &(struct record){ 1100, .gap_ns[GAP_RESET] = 30, .totals = &total });
+	capture = draft_finish(&draft);
+	for (uint64_t other_ns = 1; other_ns <= 100; other_ns++) {
+		size_t windows = 0;
+		const struct window_sink sinks[] = { { { .length_ns = 40 }, check_share, &windows },
+						     { { .length_ns = other_ns }, ignore, NULL } };
+
+		assert_int_equal(windows_walk(capture, 0, 100, sinks, ARRAY_SIZE(sinks), NULL), 0);
+		assert_int_equal(windows, 3);
+	}
 	capture_close(capture);
 }
 
@@ -246,7 +288,8 @@ int main(void)
 		cmocka_unit_test(a_sample_is_shared_in_proportion_and_a_sliver_joins),
 		cmocka_unit_test(windows_of_any_length_add_up_exactly),
 		cmocka_unit_test(a_function_places_the_edges_beside_a_grid),
-		cmocka_unit_test(a_sample_from_before_the_capture_is_cut_only_once),
+		cmocka_unit_test(a_sample_from_before_the_capture_is_shared_from_its_own_start),
+		cmocka_unit_test(a_window_is_the_same_whatever_other_sinks_cut),
 		cmocka_unit_test(a_late_sample_gives_only_its_part_in_open_windows),
 		cmocka_unit_test(a_long_sleep_does_not_push_out_the_windows_before_it),
 		cmocka_unit_test(percentiles_are_within_their_stated_error),

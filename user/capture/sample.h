@@ -61,12 +61,9 @@ enum offered_part {
 };
 
 /*
- * The difference between two records. Splitting it between windows changes it in place:
- * @start_ns advances, and the counts and gaps before that time are taken out.
+ * The difference between two records.
  *
- * @taken_ns: how much of the sample, before @start_ns, has already gone to earlier windows
- * @is_empty: it counted nothing at all; this is known once @taken_ns is above 0
- * @offered:  zero, until metrics/offered.h fills it in for a sample of the GPU
+ * @offered: zero, until metrics/offered.h fills it in for a sample of the GPU
  */
 struct sample {
 	uint64_t start_ns;
@@ -74,8 +71,6 @@ struct sample {
 	uint64_t lost;
 	uint64_t gap_ns[GAP_KINDS];
 	uint64_t *counts;
-	uint64_t taken_ns;
-	bool is_empty;
 	double offered[OFFERED_PARTS];
 };
 

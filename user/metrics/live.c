@@ -243,14 +243,18 @@ static void find_progress(const struct live *live, uint64_t *least_ns, uint64_t 
 	}
 }
 
-/* How far the slowest meter has come, or UINT64_MAX. Its last sample still waits for the next. */
+/*
+ * How far the slowest meter has come, or UINT64_MAX. Its last sample still waits for the next, unless
+ * an overdue window has cut it already.
+ */
 static uint64_t metered_ns(const struct live *live)
 {
 	uint64_t least_ns = UINT64_MAX;
 
 	for (size_t i = 0; !live->ignores_meters && i < live->description->nr_sources; i++) {
 		if (traits_of(&live->description->sources[i])->is_meter)
-			least_ns = MIN(least_ns, live->queues[i].tail->sample.start_ns);
+			least_ns = MIN(least_ns, MAX(live->queues[i].tail->sample.start_ns,
+						     live->splitter.pending[i].cut_ns));
 	}
 	return least_ns;
 }

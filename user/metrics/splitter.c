@@ -11,12 +11,14 @@ void splitter_init(struct splitter *splitter, const struct description *descript
 	splitter->pending = xcalloc(description->nr_sources, sizeof(*splitter->pending));
 	window_init(&splitter->window, description);
 	window_init(&splitter->discarded, description);
+	window_init(&splitter->taken, description);
 }
 
 void splitter_free(struct splitter *splitter)
 {
 	window_free(&splitter->window, splitter->description);
 	window_free(&splitter->discarded, splitter->description);
+	window_free(&splitter->taken, splitter->description);
 	free(splitter->pending);
 }
 
@@ -27,19 +29,32 @@ void splitter_advance(struct splitter *splitter, uint64_t end_ns)
 	splitter->window.end_ns = end_ns;
 }
 
-/* Moves the part of the sample that lies before @end_ns into @tally. */
-static void take_until(struct pending_sample *pending, struct tally *tally, uint32_t columns,
+static uint64_t rest_start_ns(const struct pending_sample *pending)
+{
+	return MAX(pending->sample->start_ns, pending->cut_ns);
+}
+
+/* Adds what is left of @source's sample before @end_ns to @window. */
+static void take_until(struct splitter *splitter, size_t source, struct window *window,
 		       uint64_t end_ns)
 {
-	struct sample *sample = pending->sample;
+	const uint32_t columns = splitter->description->sources[source].columns;
+	struct pending_sample *pending = &splitter->pending[source];
+	struct tally *tally = &window->tallies[source];
+	const struct sample *sample = pending->sample;
+	const uint64_t start_ns = rest_start_ns(pending);
 
-	tally_add_frame(tally, &pending->frame, sample, end_ns);
-	if (sample->end_ns <= end_ns) {
+	end_ns = MIN(end_ns, sample->end_ns);
+	tally_add_frame(tally, &pending->frame, sample, start_ns, end_ns);
+	if (start_ns == sample->start_ns && end_ns == sample->end_ns)
 		tally_add_sample(tally, sample, columns);
+	else
+		tally_add_part(tally, sample, &pending->step, columns, start_ns, end_ns,
+			       splitter->taken.tallies[source].counts);
+	if (end_ns == sample->end_ns)
 		pending->sample = NULL;
-	} else {
-		tally_add_part(tally, sample, &pending->step, columns, end_ns);
-	}
+	else
+		pending->cut_ns = end_ns;
 }
 
 int splitter_fill(struct splitter *splitter)
@@ -49,16 +64,14 @@ int splitter_fill(struct splitter *splitter)
 	int found = 0;
 
 	for (size_t i = 0; i < splitter->description->nr_sources && found >= 0; i++) {
-		const uint32_t columns = splitter->description->sources[i].columns;
 		struct pending_sample *pending = &splitter->pending[i];
 
 		while (pending->sample ||
 		       (found = splitter->supply(splitter->context, i, pending)) > 0) {
-			if (pending->sample->start_ns < start_ns)
-				take_until(pending, &splitter->discarded.tallies[i], columns,
-					   start_ns);
-			else if (pending->sample->start_ns < end_ns)
-				take_until(pending, &splitter->window.tallies[i], columns, end_ns);
+			if (rest_start_ns(pending) < start_ns)
+				take_until(splitter, i, &splitter->discarded, start_ns);
+			else if (rest_start_ns(pending) < end_ns)
+				take_until(splitter, i, &splitter->window, end_ns);
 			else
 				break;
 		}

@@ -10,13 +10,14 @@
 #include "metrics/window.h"
 
 /*
- * What is left of a source's current sample, or NULL. Only a source of frames sets @frame, and only
- * a meter @step.
+ * A source's current sample, or NULL. Only a source of frames sets @frame, and only a meter @step.
+ * @cut_ns is where the splitter last cut one; what lies before that has gone to earlier windows.
  */
 struct pending_sample {
-	struct sample *sample;
+	const struct sample *sample;
 	struct judged_frame frame;
 	struct step step;
+	uint64_t cut_ns;
 };
 
 /*
@@ -29,6 +30,7 @@ typedef int sample_supplier(void *context, size_t source, struct pending_sample 
  * @origin_ns: the time on the records' clock from which the windows' times are counted
  * @window:    the window that is being filled
  * @discarded: takes whatever lies before that window
+ * @taken:     of each source, the counts of its pending sample before the last cut
  */
 struct splitter {
 	const struct description *description;
@@ -38,6 +40,7 @@ struct splitter {
 	struct pending_sample *pending;
 	struct window window;
 	struct window discarded;
+	struct window taken;
 };
 
 /* The window is at first empty, and at 0. The caller may move it before the first fill. */

@@ -67,7 +67,7 @@ static double counts_within(const struct step *step, uint64_t start_ns, uint64_t
 
 double step_share(const struct step *step, const struct sample *sample, uint64_t end_ns)
 {
-	const double left = counts_within(step, sample->start_ns, sample->end_ns);
+	const double all = counts_within(step, sample->start_ns, sample->end_ns);
 
-	return left > 0 ? counts_within(step, sample->start_ns, end_ns) / left : 1;
+	return all > 0 ? counts_within(step, sample->start_ns, end_ns) / all : 1;
 }

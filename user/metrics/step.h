@@ -32,10 +32,10 @@ struct step_finder {
 	bool has_last_rate;
 };
 
-/* Call it for each sample in turn, before that is cut. @next is NULL if there is none. */
+/* Call it for each sample in turn. @next is NULL if there is none. */
 struct step step_find(struct step_finder *finder, const struct sample *sample,
 		      const struct sample *next, uint32_t columns);
-/* The share of what is left of @sample's counts that came before @end_ns. */
+/* The share of @sample's counts that came before @end_ns. */
 double step_share(const struct step *step, const struct sample *sample, uint64_t end_ns);
 
 #endif

@@ -95,14 +95,10 @@ const char *tally_why_empty(const struct tally *tally, const struct source *sour
 	return source_gap_meaning(source, longest);
 }
 
-/* Moves the fraction @part / @whole of *@amount to *@sum, and returns how much that was. */
-static uint64_t move_share(uint64_t *sum, uint64_t *amount, uint64_t part, uint64_t whole)
+/* The fraction @part / @whole of @amount, to the nearest whole number. */
+static uint64_t share_of(uint64_t amount, uint64_t part, uint64_t whole)
 {
-	uint64_t moved = (uint64_t)(((__uint128_t)*amount * part + whole / 2) / whole);
-
-	*sum += moved;
-	*amount -= moved;
-	return moved;
+	return amount ? (uint64_t)(((__uint128_t)amount * part + whole / 2) / whole) : 0;
 }
 
 static bool are_all_zero(const uint64_t *counts, uint32_t columns)
@@ -115,83 +111,86 @@ static bool are_all_zero(const uint64_t *counts, uint32_t columns)
 }
 
 /*
- * Gives the blur of a cut at the start of what is left of @sample. Gaps hold no counts to blur, and
- * nor does a sample in which nothing happened, such as those of an idle GPU.
+ * What lies before a moment in a sample. It follows from the whole sample and that moment alone.
+ *
+ * @part, @whole: the fraction of the counts
+ * @blur_ns:      the blur of an edge at that moment
  */
-static uint64_t blur_of_cut(const struct sample *sample)
+struct cut {
+	uint64_t gap_ns[GAP_KINDS];
+	uint64_t part, whole;
+	uint64_t blur_ns;
+};
+
+static struct cut cut_at(const struct sample *sample, const struct step *step, uint32_t columns,
+			 uint64_t at_ns)
 {
-	const uint64_t length_ns = sample->taken_ns + sample->end_ns - sample->start_ns;
+	const uint64_t length_ns = sample->end_ns - sample->start_ns;
+	const uint64_t before_ns = at_ns - sample->start_ns;
+	uint64_t counted_before_ns = before_ns, counted_ns = length_ns;
+	struct cut cut = { .whole = MAX(sample_counted_ns(sample), 1U) };
 
-	if (sample->is_empty)
-		return 0;
-	return (uint64_t)((__uint128_t)sample->taken_ns * sample_counted_ns(sample) / length_ns);
-}
-
-static void note_first_cut(struct blur *blur, const struct sample *sample)
-{
-	if (!sample->taken_ns)
-		return;
-	blur->first_cut_ns = sample->start_ns;
-	blur->sum_ns += blur_of_cut(sample);
-	blur->cuts++;
-}
-
-static void move_offered(struct tally *tally, struct sample *sample, double share)
-{
-	for (int i = 0; i < OFFERED_PARTS; i++) {
-		const double part = share * sample->offered[i];
-
-		tally->offered[i] += part;
-		sample->offered[i] -= part;
-	}
-}
-
-/* A sample with a step has no gap, so its counted time is all that is left of it. */
-static uint64_t weighted_ns(const struct sample *sample, const struct step *step, uint64_t end_ns)
-{
-	const uint64_t left_ns = sample->end_ns - sample->start_ns;
-
-	return MIN((uint64_t)(step_share(step, sample, end_ns) * (double)left_ns), left_ns);
-}
-
-void tally_add_part(struct tally *tally, struct sample *sample, const struct step *step,
-		    uint32_t columns, uint64_t end_ns)
-{
-	const uint64_t part_ns = end_ns - sample->start_ns;
-	uint64_t counted_part_ns = part_ns, counted_ns = sample->end_ns - sample->start_ns;
-
-	if (!sample->taken_ns)
-		sample->is_empty = are_all_zero(sample->counts, columns);
-	note_first_cut(&tally->blur, sample);
-	/* Each gap takes its share of what is left, so that rounding loses no time. */
+	if (!before_ns)
+		return cut;
+	/* Each gap takes its share of what the others left, so that rounding loses no time. */
 	for (int gap = 0; gap < GAP_KINDS; gap++) {
-		uint64_t gap_ns = sample->gap_ns[gap];
-
-		if (gap_ns) {
-			counted_part_ns -= move_share(&tally->gap_ns[gap], &sample->gap_ns[gap],
-						      counted_part_ns, counted_ns);
-			counted_ns -= gap_ns;
-		}
+		cut.gap_ns[gap] = share_of(sample->gap_ns[gap], counted_before_ns, counted_ns);
+		counted_before_ns -= cut.gap_ns[gap];
+		counted_ns -= sample->gap_ns[gap];
 	}
-	if (step->at_ns)
-		counted_part_ns = weighted_ns(sample, step, end_ns);
-	for (uint32_t i = 0; counted_ns && i < columns; i++)
-		move_share(&tally->counts[i], &sample->counts[i], counted_part_ns, counted_ns);
-	if (counted_ns)
-		move_offered(tally, sample, (double)counted_part_ns / (double)counted_ns);
-	tally->covered_ns += part_ns;
+	if (before_ns == length_ns)
+		cut.part = cut.whole;
+	else if (step->at_ns) /* A sample with a step has no gap. */
+		cut.part = MIN((uint64_t)(step_share(step, sample, at_ns) * (double)length_ns),
+			       length_ns);
+	else
+		cut.part = counted_before_ns;
+	/* Gaps hold no counts to blur, and nor do the samples of an idle GPU. */
+	if (!are_all_zero(sample->counts, columns))
+		cut.blur_ns = (uint64_t)((__uint128_t)before_ns * (counted_ns - counted_before_ns) /
+					 length_ns);
+	return cut;
+}
 
-	sample->start_ns = end_ns;
-	sample->taken_ns += part_ns;
-	tally->blur.last_cut_ns = end_ns;
-	tally->blur.last_blur_ns = blur_of_cut(sample);
-	tally->blur.sum_ns += tally->blur.last_blur_ns;
-	tally->blur.cuts++;
+void tally_add_part(struct tally *tally, const struct sample *sample, const struct step *step,
+		    uint32_t columns, uint64_t start_ns, uint64_t end_ns, uint64_t *taken)
+{
+	const struct cut from = cut_at(sample, step, columns, start_ns);
+	const struct cut to = cut_at(sample, step, columns, end_ns);
+
+	tally->covered_ns += end_ns - start_ns;
+	for (int gap = 0; gap < GAP_KINDS; gap++)
+		tally->gap_ns[gap] += to.gap_ns[gap] - from.gap_ns[gap];
+	if (start_ns == sample->start_ns)
+		memset(taken, 0, columns * sizeof(*taken));
+	for (uint32_t i = 0; i < columns; i++) {
+		const uint64_t until_end = to.part == to.whole ?
+						   sample->counts[i] :
+						   share_of(sample->counts[i], to.part, to.whole);
+
+		tally->counts[i] += until_end - taken[i];
+		taken[i] = until_end;
+	}
+	add_offered(tally->offered, sample->offered,
+		    (double)(to.part - from.part) / (double)to.whole);
+
+	tally->blur.sum_ns += from.blur_ns + to.blur_ns;
+	if (start_ns > sample->start_ns) {
+		tally->blur.first_cut_ns = start_ns;
+		tally->blur.cuts++;
+	}
+	if (end_ns < sample->end_ns) {
+		tally->blur.last_cut_ns = end_ns;
+		tally->blur.last_blur_ns = to.blur_ns;
+		tally->blur.cuts++;
+	} else {
+		tally->samples++;
+		tally->lost += sample->lost;
+	}
 }
 
 void tally_add_sample(struct tally *tally, const struct sample *sample, uint32_t columns)
 {
-	note_first_cut(&tally->blur, sample);
 	tally->samples++;
 	tally->lost += sample->lost;
 	tally->covered_ns += sample->end_ns - sample->start_ns;
@@ -205,23 +204,23 @@ void tally_add_sample(struct tally *tally, const struct sample *sample, uint32_t
  * its last sample's first part takes their lateness too.
  */
 static uint64_t late_part_ns(const struct judged_frame *frame, const struct sample *sample,
-			     uint64_t end_ns)
+			     uint64_t start_ns, uint64_t end_ns)
 {
-	const uint64_t left_ns = sample->end_ns - sample->start_ns;
-	const uint64_t late_ns = sample->taken_ns ? MIN(frame->late_ns, left_ns) : frame->late_ns;
+	const uint64_t late_ns = start_ns > sample->start_ns ?
+					 MIN(frame->late_ns, sample->end_ns - start_ns) :
+					 frame->late_ns;
 
 	return late_ns - MIN(late_ns, sample->end_ns - end_ns);
 }
 
 void tally_add_frame(struct tally *tally, const struct judged_frame *frame,
-		     const struct sample *sample, uint64_t end_ns)
+		     const struct sample *sample, uint64_t start_ns, uint64_t end_ns)
 {
-	end_ns = MIN(end_ns, sample->end_ns);
 	if (frame->pace != PACE_STEADY)
-		tally->frames.jank_ns += end_ns - sample->start_ns;
+		tally->frames.jank_ns += end_ns - start_ns;
 	if (!frame->length_ns)
 		return;
-	tally->frames.late_ns += late_part_ns(frame, sample, end_ns);
+	tally->frames.late_ns += late_part_ns(frame, sample, start_ns, end_ns);
 	if (end_ns < sample->end_ns)
 		return;
 	tally->frames.janks += frame->pace != PACE_STEADY;

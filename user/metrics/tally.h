@@ -64,17 +64,21 @@ void tally_subtract(struct tally *rest, const struct tally *part, uint32_t colum
 
 void tally_add_sample(struct tally *tally, const struct sample *sample, uint32_t columns);
 /*
- * Moves the part of @sample before @end_ns into @tally, and leaves the rest in @sample. The counts
- * are shared by time, unless the sample has a @step.
+ * Adds the part of @sample between two moments within it. The counts are shared by time, unless the
+ * sample has a @step. What is rounded is the count up to each moment, so the counts between two
+ * edges are the same wherever else the sample is cut.
+ *
+ * A sample's parts must come in order. @taken, with room for @columns, carries the counts so far
+ * from one to the next, which saves dividing twice for each edge.
  */
-void tally_add_part(struct tally *tally, struct sample *sample, const struct step *step,
-		    uint32_t columns, uint64_t end_ns);
+void tally_add_part(struct tally *tally, const struct sample *sample, const struct step *step,
+		    uint32_t columns, uint64_t start_ns, uint64_t end_ns, uint64_t *taken);
 /*
- * Call it before either of the two above. It adds the time of @sample up to @end_ns as a part of
- * @frame, and counts the frame itself if it ends by then.
+ * Adds the time between two moments within @sample as a part of @frame, and counts the frame itself
+ * if the sample ends there.
  */
 void tally_add_frame(struct tally *tally, const struct judged_frame *frame,
-		     const struct sample *sample, uint64_t end_ns);
+		     const struct sample *sample, uint64_t start_ns, uint64_t end_ns);
 
 uint64_t tally_counted_ns(const struct tally *tally);
 /* The sum of a counter's instances. */

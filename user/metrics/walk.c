@@ -107,7 +107,7 @@ static int read_sample(void *context, size_t source, struct pending_sample *next
 	if (found <= 0)
 		return found;
 	next->sample = &cursor->sample;
-	if (offered_meter_is_for(walk->offered, source) && fill_offered(walk, next->sample))
+	if (offered_meter_is_for(walk->offered, source) && fill_offered(walk, &cursor->sample))
 		return -1;
 	if (source_traits[kind].is_meter && find_step(&walk->meters[source], next))
 		return -1;
