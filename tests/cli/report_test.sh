@@ -202,6 +202,11 @@ test_the_text_is_silent_on_what_was_not_asked_for() {
 	lacks out 'no findings|not judged'
 	run soctap report "$DATA/captures/gap.soctap" --full
 	has out '^not judged'
+	# Some checks have a result for this idle GPU, but no rule has. The page says what the text does.
+	run soctap report "$DATA/tables/negative-count.tsv"
+	has out '^no rule could be judged'
+	run soctap report "$DATA/tables/negative-count.tsv" --format html
+	has out '"any_judged":false'
 }
 
 run_tests "$@"

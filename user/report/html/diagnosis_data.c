@@ -73,30 +73,6 @@ static json_t *rules_to_json(void)
 	return rules;
 }
 
-/*
- * Whether any rule had something to go on. The list of the unjudged does not tell, since a rule may
- * take what was not recorded as false.
- */
-static bool was_any_judged(const struct diagnosis *diagnosis, const struct window *span)
-{
-	const struct rule_book *book = rule_book();
-	const struct check *check;
-	bool negated;
-
-	if (frame_source(diagnosis->description) >= 0)
-		return true;
-	judge_window(diagnosis->judge, span);
-	for (const struct rule *rule = book->rules; rule < book->rules + book->nr_rules; rule++) {
-		const char *list = rule->title && !rule_symptom(rule) ? rule->evidence : NULL;
-
-		while (list && (check = evidence_next(&list, &negated))) {
-			if (!is_null(judge_comparison(diagnosis->judge, check)->holds))
-				return true;
-		}
-	}
-	return false;
-}
-
 static void explain_evidence(json_t *glossary, const struct diagnosis *diagnosis)
 {
 	const char *set = gpu_set(diagnosis->description->gpu.id);
@@ -115,11 +91,13 @@ static void explain_evidence(json_t *glossary, const struct diagnosis *diagnosis
 void add_diagnosis_data(json_t *data, const struct diagnosis *diagnosis,
 			const struct summary *summary)
 {
+	/* Frames are always judged for hitches and janks, which @nr_judged leaves out. */
+	const bool any_judged = diagnosis->nr_judged || frame_source(diagnosis->description) >= 0;
+
 	json_object_set_new(data, "findings",
 			    page_findings_to_json(diagnosis, summary_span_ns(summary)));
 	json_object_set_new(data, "not_judged", unjudged_to_json(diagnosis));
-	json_object_set_new(data, "any_judged",
-			    json_boolean(was_any_judged(diagnosis, &summary->whole)));
+	json_object_set_new(data, "any_judged", json_boolean(any_judged));
 	json_object_set_new(data, "rules", rules_to_json());
 	json_object_set_new(data, "janks", late_frames_to_json(&diagnosis->janks));
 	json_object_set_new(data, "hitches", late_frames_to_json(&diagnosis->hitches));
