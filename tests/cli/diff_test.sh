@@ -245,6 +245,16 @@ test_unlike_inputs_are_flagged() {
 		'^no value in A: Mali-G72 has no '
 }
 
+test_only_totals_make_unlike_lengths_matter() {
+	log 20 1000 >long
+	log 10 1000 >short
+	run soctap diff long short
+	has out '^arm_dsu_0/bus_access/ '
+	lacks out 'the lengths differ'
+	run soctap diff long short -m duration
+	has out '^caution: the lengths differ'
+}
+
 test_mistakes_are_refused() {
 	log 20 1 >a
 	log 5 1 >b

@@ -8,9 +8,6 @@
 #include "base/units.h"
 #include "metrics/gpu.h"
 
-/* Metrics in these units do not grow with the length of a run. */
-#define RATE_UNITS "B/s,Hz,mW,percent,ratio,cycles/pixel,B/frame,fps,ms,ms/s,°C"
-
 /* Gives a caution if the runs differ in its one respect, and else NULL. */
 typedef char *run_check(const struct run *first, const struct run *other);
 
@@ -137,7 +134,7 @@ static bool has_totals(const struct summary *summary)
 	for (size_t i = 0; i < summary->nr_figures + summary->nr_hidden; i++) {
 		const struct figure *figure = &summary->figures[i];
 
-		if (!is_null(figure->value) && !text_in_list(RATE_UNITS, figure->unit))
+		if (!is_null(figure->value) && figure_is_total(summary, figure))
 			return true;
 	}
 	return false;
