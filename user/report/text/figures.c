@@ -1,14 +1,10 @@
 // SPDX-License-Identifier: GPL-2.0
-#include <stdlib.h>
-
-#include "base/alloc.h"
 #include "base/text.h"
 #include "report/text/figures.h"
-#include "report/text/print.h"
+#include "report/text/reasons.h"
 #include "report/text/window.h"
 
 #define VALUE_WIDTH 18
-#define NAMES_SIZE 16384
 /* A capture that can give no more metrics than this shows them all. */
 #define FEW_FIGURES 12
 
@@ -164,25 +160,6 @@ void print_figures(const struct report *report)
 	print_table(report, width, false, false);
 }
 
-void print_reasons(FILE *out, const struct summary *summary, const char **whys)
-{
-	for (size_t first = 0; first < summary->nr_figures; first++) {
-		const char *why = whys[first];
-		char names[NAMES_SIZE] = "";
-
-		if (!why)
-			continue;
-		for (size_t i = first; i < summary->nr_figures; i++) {
-			if (!whys[i] || strcmp(whys[i], why) != 0)
-				continue;
-			text_append_item(names, sizeof(names), summary->figures[i].name);
-			whys[i] = NULL;
-		}
-		fprintf(out, "no value: %s\n", why);
-		print_wrapped(out, 2, "", names);
-	}
-}
-
 /* A ratio of nothing, such as the overdraw of compute work, needs no excuse unless it was asked for. */
 static bool is_missed(const struct report *report, const struct figure *figure)
 {
@@ -194,9 +171,8 @@ static bool is_missed(const struct report *report, const struct figure *figure)
 void print_nulls(const struct report *report)
 {
 	const struct summary *summary = &report->summary;
-	const char **whys = xcalloc(summary->nr_figures + 1, sizeof(*whys));
 	const bool has_value = figures_have_value(report);
-	bool any = false;
+	struct reasons reasons = { 0 };
 
 	for (size_t i = 0; i < summary->nr_figures; i++) {
 		const struct figure *figure = &summary->figures[i];
@@ -205,11 +181,10 @@ void print_nulls(const struct report *report)
 		if (report->runs && *report->runs->phases->figures[i + 1].why)
 			continue;
 		if (is_null(figure->value) && (!has_value || is_missed(report, figure)))
-			whys[i] = figure->value.why;
-		any |= whys[i] != NULL;
+			reasons_add(&reasons, "no value", figure->value.why, figure->name);
 	}
-	if (any)
+	if (reasons.count)
 		fputc('\n', report->out);
-	print_reasons(report->out, summary, whys);
-	free(whys);
+	reasons_print(report->out, &reasons);
+	reasons_free(&reasons);
 }

@@ -22,7 +22,5 @@ bool figures_have_value(const struct report *report);
 void print_figures(const struct report *report);
 /* Says why those that the summary would show have no value. */
 void print_nulls(const struct report *report);
-/* Prints each reason in @whys, which has one or NULL for each figure, with the names that share it. */
-void print_reasons(FILE *out, const struct summary *summary, const char **whys);
 
 #endif

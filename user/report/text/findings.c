@@ -1,10 +1,13 @@
 // SPDX-License-Identifier: GPL-2.0
 #include <inttypes.h>
+#include <stdlib.h>
 
+#include "base/alloc.h"
 #include "base/text.h"
 #include "base/units.h"
 #include "report/findings.h"
 #include "report/text/print.h"
+#include "report/text/reasons.h"
 
 #define INDENT 3
 #define SHOWN_STRETCHES 4
@@ -115,24 +118,19 @@ static void print_causes(FILE *out, int indent, const struct diagnosis *diagnosi
 	}
 }
 
-/* Rules that lack the same thing share a line. */
-static void print_unjudged(FILE *out, const struct diagnosis *diagnosis, size_t first)
+static void print_unjudged(FILE *out, const struct diagnosis *diagnosis)
 {
-	const char *why = diagnosis->unjudged[first].why;
-	char text[EVIDENCE_TEXT_SIZE] = "";
+	struct reasons reasons = { 0 };
 
 	for (size_t i = 0; i < diagnosis->nr_unjudged; i++) {
-		const struct rule *rule = diagnosis->unjudged[i].rule;
+		const struct unjudged *unjudged = &diagnosis->unjudged[i];
+		char *name = xasprintf("%s (%s)", unjudged->rule->id, unjudged->rule->code);
 
-		if (strcmp(diagnosis->unjudged[i].why, why) != 0)
-			continue;
-		if (i < first)
-			return;
-		text_append(text, sizeof(text), "%s%s (%s)", *text ? ", " : "", rule->id,
-			    rule->code);
+		reasons_add(&reasons, "not judged", unjudged->why, name);
+		free(name);
 	}
-	fprintf(out, "not judged: %s\n", why);
-	print_wrapped(out, 2, "", text);
+	reasons_print(out, &reasons);
+	reasons_free(&reasons);
 }
 
 static void print_verdict(FILE *out, const struct diagnosis *diagnosis)
@@ -166,8 +164,7 @@ void print_diagnosis(FILE *out, const struct diagnosis *diagnosis, uint64_t span
 		fputc('\n', out);
 	if (unconfirmed)
 		fputs(UNCONFIRMED_NOTE, out);
-	for (size_t i = 0; i < diagnosis->nr_unjudged; i++)
-		print_unjudged(out, diagnosis, i);
+	print_unjudged(out, diagnosis);
 }
 
 /* The costliest finding under @finding, or NULL. */

@@ -7,6 +7,7 @@
 #include "report/text/figures.h"
 #include "report/text/phases.h"
 #include "report/text/print.h"
+#include "report/text/reasons.h"
 
 #define TABLE_COLUMNS FEW_REGION_TEXTS
 #define LEAST_WIDTH 11
@@ -174,14 +175,14 @@ static const char *why_null(const struct phase_table *table, size_t index)
 static void print_table(struct phase_table *table)
 {
 	const struct summary *summary = &table->report->summary;
-	const char **whys = xcalloc(summary->nr_figures + 1, sizeof(*whys));
 	const bool repeats = print_head(table);
+	struct reasons reasons = { 0 };
 	FILE *out = table->report->out;
 
 	for (size_t i = 0; i < summary->nr_figures; i++) {
 		const struct figure *figure = &summary->figures[i];
 
-		whys[i] = why_null(table, i);
+		reasons_add(&reasons, "no value", why_null(table, i), figure->name);
 		if (!has_row(table, i))
 			continue;
 		fprintf(out, "%s%-*s", figure->name, table->name_width - (int)strlen(figure->name),
@@ -191,8 +192,8 @@ static void print_table(struct phase_table *table)
 				cell_of(&table->columns[j], figure, i).text);
 		fputc('\n', out);
 	}
-	print_reasons(out, summary, whys);
-	free(whys);
+	reasons_print(out, &reasons);
+	reasons_free(&reasons);
 	while (table->count) {
 		free(table->columns[--table->count].values);
 		free(table->columns[table->count].counted_pct);

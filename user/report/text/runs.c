@@ -4,18 +4,20 @@
  * one, with a column each, and with --full each has a table like the first.
  */
 #include <inttypes.h>
+#include <stdlib.h>
 
+#include "base/alloc.h"
 #include "base/text.h"
 #include "base/units.h"
 #include "report/runs.h"
 #include "report/text/figures.h"
 #include "report/text/print.h"
+#include "report/text/reasons.h"
 
 #define NAME_WIDTH 24
 #define CELL_WIDTH 14
 #define COLUMN_WIDTH 20
 #define COLUMNS_A_TABLE 4
-#define NAMES_SIZE 16384
 
 static enum phase_form form_of(const struct runs *runs, size_t index, const struct report *report)
 {
@@ -100,27 +102,26 @@ static void print_row(FILE *out, const struct runs *runs, const struct run_figur
 	fputc('\n', out);
 }
 
-static bool has_same_lack(const struct run_figure *a, const struct run_figure *b)
-{
-	return b->is_shown && !strcmp(a->why, b->why) && !isnan(a->mean) == !isnan(b->mean);
-}
-
 /* Those that lack the same thing for the same reason share a line. */
-static void print_lack(FILE *out, const struct runs *runs, const struct run_phase *phase,
-		       size_t first)
+static void print_lacks(FILE *out, const struct runs *runs, const struct run_phase *phase)
 {
-	const struct run_figure *figure = &phase->figures[first];
-	char text[NAMES_SIZE] = "";
+	struct reasons reasons = { 0 };
 
 	for (size_t i = 0; i < runs->nr_figures; i++) {
-		if (!has_same_lack(figure, &phase->figures[i]))
-			continue;
-		if (i < first)
-			return;
-		text_append_item(text, sizeof(text), phase->figures[i].name);
+		const struct run_figure *figure = &phase->figures[i];
+
+		if (figure->is_shown && *figure->why)
+			reasons_add(&reasons,
+				    isnan(figure->mean) ? "no value for " : "no spread for ",
+				    figure->why, figure->name);
 	}
-	text_append(text, sizeof(text), ": %s", figure->why);
-	print_wrapped(out, 0, isnan(figure->mean) ? "no value for " : "no spread for ", text);
+	for (size_t i = 0; i < reasons.count; i++) {
+		char *text = xasprintf("%s: %s", reasons.list[i].names, reasons.list[i].why);
+
+		print_wrapped(out, 0, reasons.list[i].lack, text);
+		free(text);
+	}
+	reasons_free(&reasons);
 }
 
 /* The rates come first. The mean of a total is that of a run, and so it stands apart. */
@@ -162,10 +163,7 @@ static void print_table(FILE *out, const struct runs *runs, const struct run_pha
 		fprintf(out, " %*s %*s", width, "idle", width, "less idle");
 	fputc('\n', out);
 	print_rows(out, runs, phase, width);
-	for (size_t i = 0; i < runs->nr_figures; i++) {
-		if (phase->figures[i].is_shown && *phase->figures[i].why)
-			print_lack(out, runs, phase, i);
-	}
+	print_lacks(out, runs, phase);
 }
 
 static struct short_text spread_of(const struct run_figure *figure)

@@ -9,11 +9,11 @@
 #include "base/units.h"
 #include "report/text/print.h"
 #include "report/text/provenance.h"
+#include "report/text/reasons.h"
 #include "view/diff/diff.h"
 
 #define VALUE_WIDTH 17
 #define PERCENT_WIDTH 9
-#define WHY_SIZE 256
 #define NAMES_SIZE 16384
 #define BRIEF_ROWS 12
 
@@ -206,39 +206,26 @@ static void print_tally(FILE *out, const struct diff *diff, const struct shown_r
 		fprintf(out, "--full has %zu more.\n", with_values - rows->count);
 }
 
-/* Writes why a row has no verdict, or "" if it has one. */
-static void write_note(char note[WHY_SIZE], const struct diff_row *row)
+/* Says what a row with no verdict lacks. */
+static const char *lack_of(const struct diff_row *row)
 {
-	const bool in_a = !is_null(row->values[SIDE_A]), in_b = !is_null(row->values[SIDE_B]);
-
-	*note = '\0';
-	if (is_null(row->exceeds))
-		text_append(note, WHY_SIZE, "%s: %s",
-			    in_a && in_b ? "noise unknown" :
-			    in_a	 ? "no value in B" :
-			    in_b	 ? "no value in A" :
-					   "no value",
-			    row->exceeds.why);
+	if (is_null(row->values[SIDE_A]))
+		return is_null(row->values[SIDE_B]) ? "no value" : "no value in A";
+	return is_null(row->values[SIDE_B]) ? "no value in B" : "noise unknown";
 }
 
-/* Prints a note with all the metrics that share it, unless an earlier row has printed it. */
-static void print_note(FILE *out, const struct shown_rows *rows, size_t first)
+static void print_notes(FILE *out, const struct shown_rows *rows)
 {
-	char note[WHY_SIZE], other[WHY_SIZE], names[NAMES_SIZE] = "";
+	struct reasons reasons = { 0 };
 
-	write_note(note, rows->list[first]);
-	if (!*note)
-		return;
 	for (size_t i = 0; i < rows->count; i++) {
-		write_note(other, rows->list[i]);
-		if (strcmp(note, other) != 0)
-			continue;
-		if (i < first)
-			return;
-		text_append_item(names, sizeof(names), rows->list[i]->name);
+		const struct diff_row *row = rows->list[i];
+
+		if (is_null(row->exceeds))
+			reasons_add(&reasons, lack_of(row), row->exceeds.why, row->name);
 	}
-	fprintf(out, "%s\n", note);
-	print_wrapped(out, 2, "", names);
+	reasons_print(out, &reasons);
+	reasons_free(&reasons);
 }
 
 void print_diff_text(FILE *out, const struct diff *diff, enum diff_detail detail)
@@ -252,7 +239,6 @@ void print_diff_text(FILE *out, const struct diff *diff, enum diff_detail detail
 	print_sides(out, diff);
 	print_rows(out, &rows);
 	print_tally(out, diff, &rows);
-	for (size_t i = 0; i < rows.count; i++)
-		print_note(out, &rows, i);
+	print_notes(out, &rows);
 	free(rows.list);
 }
