@@ -88,7 +88,7 @@ static int parse_arguments(struct read_options *reading, struct diff_inputs *fil
 		if (add_file(files, argv[optind++]))
 			return -1;
 	}
-	if (reading->every_frame)
+	if (reading->rows == ROWS_OF_FRAMES)
 		return fail_usage("diff has no rows of frames; give --every a time, such as 100ms");
 	if (reading->metrics)
 		output->detail = DIFF_FULL;

@@ -39,6 +39,11 @@ static int parse_screen(const char *text, double *pixels)
 	return 0;
 }
 
+int parse_every(const char *text, enum row_kind *rows, uint64_t *ns)
+{
+	return !strcmp(text, "frame") ? parse_row_kind(text, rows) : parse_length(text, ns);
+}
+
 static int take_option(struct read_options *reading, int option)
 {
 	struct summary_request *request = &reading->request;
@@ -55,9 +60,9 @@ static int take_option(struct read_options *reading, int option)
 		request->region = optarg;
 		return 0;
 	case READ_OPTION_EVERY:
-		reading->every_frame = !strcmp(optarg, "frame");
+		reading->rows = ROWS_OF_WINDOWS;
 		request->every_ns = 0;
-		return reading->every_frame ? 0 : parse_length(optarg, &request->every_ns);
+		return parse_every(optarg, &reading->rows, &request->every_ns);
 	case READ_OPTION_SCREEN:
 		return parse_screen(optarg, &request->settings.screen_pixels);
 	case READ_OPTION_FPS:

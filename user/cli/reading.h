@@ -7,13 +7,17 @@
 #include "capture/input.h"
 #include "cli/command.h"
 #include "metrics/summary.h"
+#include "report/rows.h"
 
-/* It starts zeroed. @budgets are made from @budget_texts once the inputs' events are known. */
+/*
+ * It starts zeroed. @rows are those that --every asks for. @budgets are made from @budget_texts once
+ * the inputs' events are known.
+ */
 struct read_options {
 	char *metrics;
 	struct import_options import;
 	struct summary_request request;
-	bool every_frame;
+	enum row_kind rows;
 	size_t nr_budget_texts;
 	const char **budget_texts;
 	struct budgets budgets;
@@ -35,6 +39,9 @@ enum {
 	READ_OPTION_BUDGET,
 	READ_OPTION_END
 };
+
+/* Reads --every, which stat takes too. "frame" sets only @rows, and a time only @ns. */
+int parse_every(const char *text, enum row_kind *rows, uint64_t *ns);
 
 /* Gives the next of the command's @own options, as next_option() does, and takes the shared ones. */
 int read_options_next_option(struct read_options *reading, int argc, char **argv,

@@ -65,9 +65,9 @@ static int choose_rows(struct report_arguments *arguments)
 	const struct read_options *reading = &arguments->reading;
 
 	if (arguments->rows != ROWS_OF_WINDOWS &&
-	    (reading->request.every_ns || reading->every_frame))
+	    (reading->request.every_ns || reading->rows == ROWS_OF_FRAMES))
 		return fail_usage("give --every or --by, not both");
-	if (reading->every_frame)
+	if (reading->rows == ROWS_OF_FRAMES)
 		arguments->rows = ROWS_OF_FRAMES;
 	return report_check_format(arguments->format, arguments->rows, reading->request.region);
 }

@@ -4,6 +4,7 @@
 #include "base/alloc.h"
 #include "base/file.h"
 #include "base/units.h"
+#include "cli/reading.h"
 #include "cli/sampling.h"
 #include "cli/stat.h"
 #include "report/destination.h"
@@ -64,8 +65,7 @@ static int take_option(struct stat_request *request, const char **output, int op
 		request->format_name = optarg;
 		return parse_format(optarg, &request->format);
 	case EVERY:
-		return !strcmp(optarg, "frame") ? parse_row_kind(optarg, &request->rows) :
-						  parse_length(optarg, &request->every_ns);
+		return parse_every(optarg, &request->rows, &request->every_ns);
 	case BY:
 		return parse_row_kind(optarg, &request->rows);
 	case REGION:
