@@ -42,6 +42,17 @@ test_text_has_one_table_with_a_column_for_each_phase() {
 	[[ ! -s err ]]
 }
 
+test_wide_characters_and_accents_keep_the_columns_in_line() {
+	local text
+	for text in '레벨 하나' '第一关的最终首领' $'e\xcc\x81te\xcc\x81'; do
+		printf '0 0 B|%s\n100000 50 E|%s\n' "$text" "$text"
+	done | "$TOP/build/generate-scene" >wide.soctap
+	run soctap report wide.soctap
+	# The titles take 9, 16 and 3 of a terminal's columns, and a column of the table at least 11.
+	has out $'^region +레벨 하나  第一关的最终首领 {10}e\xcc\x81te\xcc\x81$'
+	[[ $(grep '^region ' out | LC_ALL=C.UTF-8 wc -L) -eq $(grep '^time ' out | wc -L) ]]
+}
+
 test_a_report_and_its_budgets_keep_to_a_region() {
 	model 'token %d'
 	report model.soctap --region 'token #' -m gpu_util,gpu_read_bytes,gpu_energy,duration

@@ -104,6 +104,18 @@ char *text_for_terminal(const char *text)
 	return clean(text, true);
 }
 
+int text_columns(const char *text)
+{
+	char *safe = text_for_terminal(text);
+	utf8proc_int32_t character;
+	int columns = 0;
+
+	for (const char *at = safe; *at; columns += utf8proc_charwidth(character))
+		at += utf8proc_iterate((const uint8_t *)at, -1, &character);
+	free(safe);
+	return columns;
+}
+
 json_t *text_to_json(const char *text)
 {
 	char *valid = clean(text, false);

@@ -22,6 +22,8 @@ bool text_has_word(const char *text, const char *word);
 
 /* Returns a copy, for the caller to free, with control characters and bad UTF-8 written as \xNN. */
 char *text_for_terminal(const char *text);
+/* How many columns of a terminal that copy takes: two for a wide character, none for an accent. */
+int text_columns(const char *text);
 /* Returns @text as one word for a POSIX shell, quoted if need be, for the caller to free. */
 char *shell_quote(const char *text);
 /* Returns a JSON string in which bytes that are not UTF-8 are replaced with U+FFFD. */

@@ -82,13 +82,5 @@ void draw_text(const struct drawing *drawing, double x, double y, const char *at
 
 double text_width(const char *text)
 {
-	char *valid = text_for_terminal(text);
-	const char *at = valid;
-	utf8proc_int32_t character;
-	int columns = 0;
-
-	while ((character = next_character(&at)))
-		columns += utf8proc_charwidth(character);
-	free(valid);
-	return COLUMN_WIDTH * columns;
+	return COLUMN_WIDTH * text_columns(text);
 }

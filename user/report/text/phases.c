@@ -77,7 +77,7 @@ static void add_column(struct phase_table *table, const struct region_group *pha
 	const struct mark_text title = title_of(phase, table->report->full);
 	struct column *column = &table->columns[table->count++];
 
-	*column = (struct column){ phase, title, MAX(untrusted_width(title.text), LEAST_WIDTH),
+	*column = (struct column){ phase, title, MAX(text_columns(title.text), LEAST_WIDTH),
 				   xcalloc(summary->nr_figures + 1, sizeof(*column->values)),
 				   xcalloc(summary->nr_figures + 1, sizeof(double)) };
 	for (size_t i = 0; i < summary->nr_figures; i++) {
@@ -139,7 +139,7 @@ static bool print_head(const struct phase_table *table)
 	fprintf(out, "\n%-*s", table->name_width, "region");
 	for (const struct column *column = table->columns; column < table->columns + table->count;
 	     column++) {
-		fprintf(out, "  %*s", column->width - untrusted_width(column->title.text), "");
+		fprintf(out, "  %*s", column->width - text_columns(column->title.text), "");
 		print_untrusted(out, 0, column->title.text);
 		repeats |= column->phase->count > 1;
 		has_unmatched |= column->phase->unmatched > 0;

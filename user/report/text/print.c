@@ -11,19 +11,8 @@ void print_untrusted(FILE *out, int width, const char *text)
 {
 	char *safe = text_for_terminal(text);
 
-	fprintf(out, "%-*s", width, safe);
+	fprintf(out, "%s%*s", safe, MAX(width - text_columns(text), 0), "");
 	free(safe);
-}
-
-int untrusted_width(const char *text)
-{
-	char *safe = text_for_terminal(text);
-	int width = 0;
-
-	for (const char *at = safe; *at; at++)
-		width += !is_utf8_tail(*at);
-	free(safe);
-	return width;
 }
 
 void print_wrapped(FILE *out, int indent, const char *label, const char *text)

@@ -12,10 +12,8 @@ static inline bool is_utf8_tail(char byte)
 	return (unsigned char)byte >> 6 == 2;
 }
 
-/* Prints text that came from a file, so that it cannot act on the terminal, padded to @width. */
+/* Prints text that came from a file, so that it cannot act on the terminal, padded to @width columns. */
 void print_untrusted(FILE *out, int width, const char *text);
-/* The number of characters that it prints for @text. */
-int untrusted_width(const char *text);
 /* Prints @label and then our own ASCII @text, whose later lines begin under its first word. */
 void print_wrapped(FILE *out, int indent, const char *label, const char *text);
 

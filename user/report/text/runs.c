@@ -178,7 +178,7 @@ static struct short_text spread_of(const struct run_figure *figure)
 
 static int column_width(const struct run_phase *phase)
 {
-	return MAX(untrusted_width(phase->name.text), COLUMN_WIDTH);
+	return MAX(text_columns(phase->name.text), COLUMN_WIDTH);
 }
 
 static void print_across(FILE *out, const struct run_phase *phases, size_t count, size_t index)
@@ -201,7 +201,7 @@ static void print_columns(FILE *out, const struct runs *runs, const struct run_p
 {
 	fprintf(out, "\n%-*s", NAME_WIDTH, "a run +- std. deviation");
 	for (const struct run_phase *phase = phases; phase < phases + count; phase++) {
-		fprintf(out, " %*s", column_width(phase) - untrusted_width(phase->name.text), "");
+		fprintf(out, " %*s", column_width(phase) - text_columns(phase->name.text), "");
 		print_untrusted(out, 0, phase->name.text);
 	}
 	fprintf(out, "\n%-*s", NAME_WIDTH, "times");
