@@ -6,7 +6,8 @@ PREFIX ?= /usr/local
 ROOT = $(if $(filter /%,$(firstword $(PREFIX))),$(DESTDIR)$(PREFIX),$(error PREFIX must begin with /))
 
 HOST_PROGRAMS := soctap soctap-sim soctap-cl
-PHONE_PROGRAMS := arm64/soctap arm64/soctap-cl
+HOST_LIBRARY := libsoctap-kernels.so
+PHONE_PROGRAMS := arm64/soctap arm64/soctap-cl arm64/libsoctap-kernels.so
 # With the README's samples, each at its place in the source, so that links and commands hold.
 MANUAL := README.md CHANGELOG.md $(shell find docs dts-notes -type f) LICENSE user/metrics/tables/LICENSE-Arm.txt \
 	include/soctap.h kmod/common/soctap_uapi.h tests/data/release-1.0/game.soctap tests/data/simpleperf/pixel9-counts.txt
@@ -15,7 +16,7 @@ MANUAL := README.md CHANGELOG.md $(shell find docs dts-notes -type f) LICENSE us
 define remove_installed
 rm -f "$(ROOT)/bin/soctap" "$(ROOT)/include/soctap.h" "$(ROOT)/share/bash-completion/completions/soctap" \
 	"$(ROOT)/share/man/man1"/soctap.1 "$(ROOT)/share/man/man1"/soctap-*.1 \
-	$(foreach program,$(HOST_PROGRAMS) $(PHONE_PROGRAMS),"$(ROOT)/lib/soctap/$(program)")
+	$(foreach program,$(HOST_PROGRAMS) $(HOST_LIBRARY) $(PHONE_PROGRAMS),"$(ROOT)/lib/soctap/$(program)")
 rm -rf "$(ROOT)/share/doc/soctap"
 [ ! -d "$(ROOT)/lib/soctap" ] || find "$(ROOT)/lib/soctap" -type d -empty -delete
 endef
@@ -25,6 +26,7 @@ endef
 install: all $(filter android,$(MAKECMDGOALS))
 	@$(remove_installed)
 	install -Dt "$(ROOT)/lib/soctap" $(addprefix build/,$(HOST_PROGRAMS))
+	install -m 644 -t "$(ROOT)/lib/soctap" build/$(HOST_LIBRARY)
 	umask 022 && mkdir -p "$(ROOT)/bin"
 	ln -s ../lib/soctap/soctap "$(ROOT)/bin/soctap"
 	install -m 644 -Dt "$(ROOT)/include" include/soctap.h

@@ -135,6 +135,7 @@ test_only_root_and_commands_that_sample_load_it_and_words_stay_words() {
 	with_zips --opencl --file words --file scale.cl --file scale.json <<-'EOF'
 		flash one
 		cp /bin/soctap-cl /system/bin/soctap.d/
+		cp /bin/libsoctap-kernels.so adb/modules/soctap/system/bin/soctap.d/
 		each() {
 			while read -r line; do
 				android /system/bin/soctap $line >/dev/null 2>&1 </dev/null || true
@@ -158,8 +159,11 @@ test_only_root_and_commands_that_sample_load_it_and_words_stay_words() {
 			stat -i 10ms -- sleep --help --backend direct
 			top -d 50ms
 			run scale.json -o run.soctap
+			kernels -o model -- sleep 0
 		END
 		each <sampling >loading
+		android /system/bin/soctap kernels -o model -- sh -c 'echo "$LD_PRELOAD"' >preloaded
+		rmmod soctap
 		try start android /system/bin/soctap start -i 10ms
 		loaded start
 		android /system/bin/soctap stop
@@ -174,6 +178,7 @@ test_only_root_and_commands_that_sample_load_it_and_words_stay_words() {
 	EOF
 	[[ ! -s idle ]] || fail "these loaded the module: $(<idle)"
 	cmp sampling loading
+	has preloaded '^/data/adb/.*/libsoctap-kernels.so$'
 	lacks start.loaded nothing
 	ended shell 0 'only root can load the module' 'using the direct backend'
 	has shell.loaded nothing
@@ -264,16 +269,17 @@ test_the_zip_has_what_the_installers_want_and_is_reproducible() {
 	lacks sections '\.symtab|\.debug'
 	# The first would run at boot, and the last makes it an installer of an old kind.
 	unzip -Z1 first.zip >names
-	lacks names 'service.sh|post-fs-data|soctap-cl|install.sh'
+	lacks names 'service.sh|post-fs-data|soctap-cl|libsoctap|install.sh'
 
 	touch -d 2011-11-11 'a signed.ko'
 	(umask 077 && TZ=Asia/Seoul make_zip second MODULES="'$PWD/a signed.ko'")
 	cmp first.zip second.zip
 
 	cp "$TOP/build/arm64/soctap" tree/build/arm64/soctap-cl
+	cp "$TOP/build/arm64/soctap" tree/build/arm64/libsoctap-kernels.so
 	make_zip runner
 	unzip -Z1 runner.zip >names
-	has names '^system/bin/soctap.d/soctap-cl$'
+	has names '^system/bin/soctap.d/soctap-cl$' '^system/bin/soctap.d/libsoctap-kernels.so$'
 	lacks names '\.ko$'
 }
 

@@ -30,6 +30,9 @@ works_when_installed() {
 	run env -C / soctap run "$DATA/captures/scale.json" --repeats 1 --device cpu
 	exits 0
 
+	OPENCL_LIBRARY=$TOP/build/libfake-opencl.so run soctap kernels -o model -- "$TOP/build/opencl/opening" pair
+	has err '3 manifests for 9 launches'
+
 	printf '#include <soctap.h>\nint main(void) { return soctap_mark("here"); }\n' >marks.c
 	gcc -I "$1/include" -o marks marks.c
 

@@ -79,7 +79,9 @@ test_android_bp_names_real_files_and_all_that_the_runner_needs() {
 	lacks "$out/headers" 'INTERP|NEEDED'
 	# shellcheck disable=SC2046 # flags and a pattern
 	"clang-$(tools/llvm-version)" -Wall -Werror $(blueprint cflags) -I"$(blueprint local_include_dirs)" \
-		$(blueprint srcs | sed 1d) -o "$out/soctap-cl"
+		$(blueprint srcs | sed -n 2p) -o "$out/soctap-cl"
+	env -u MAKEFLAGS make --dry-run android NDK=ndk NDK_CC=ndk-clang >"$out/commands"
+	has "$out/commands" "ndk-clang .* -o $(blueprint srcs | sed -n 3p) "
 }
 
 # label_of PATH
