@@ -326,6 +326,20 @@ test_a_successful_build_shows_its_warnings_once() {
 	grep 'mind the gap' err | cmp - alone
 }
 
+test_nvidias_statistics_are_read_and_shown_only_if_asked_for() {
+	export SOCTAP_OPENCL=$TOP/build/libfake-opencl.so FAKE_CL_EXTENSIONS=cl_nv_compiler_options FAKE_CL_LOG="k.cl:1: warning: mind the gap
+ptxas info    : Compiling entry function 'k' for 'sm_90'
+ptxas         .     8 bytes stack frame, 0 bytes spill stores, 0 bytes spill loads
+ptxas info    : Used 40 registers"
+	kernel "$(ints 1)" <<<'kernel void k(global int *a) {}'
+	launch
+	holds '.driver_facts | .registers == 40 and .private_bytes == 8'
+	[[ $(<err) == 'k.cl:1: warning: mind the gap' ]]
+	manifest "$(ints 1)" '"options": "-cl-nv-verbose"'
+	launch
+	has err 'Used 40 registers'
+}
+
 test_a_manifest_that_does_not_fit_the_kernel_names_the_field() {
 	local one='{"type": "float", "value": 1}' pair='{"struct": [{"type": "int2", "value": 1}]}'
 	kernel "$(ints 1)" <<-'EOF'

@@ -640,6 +640,10 @@ test_buffers_in_one_memory_have_its_addresses_and_data_but_their_own_bounds() {
 		}
 	EOF
 	refuses 1 'writes 4 bytes at byte 5284 of part, which has 32' soctap sim m.json --gpu toy.json
+	# This pointer may be either, so it may reach what either does.
+	echo 'kernel void k(global int *all, global int *part) { (all[0] ? all : part)[AT] = 0; }' >k.cl
+	sim --options -DAT=2043
+	refuses 1 'at byte 8192 of all' soctap sim m.json --gpu toy.json --options -DAT=2044
 }
 
 run_tests "$@"

@@ -395,10 +395,7 @@ static void a_wrong_argument_names_the_field(void **state __maybe_unused)
 static void buffers_that_name_a_memory_share_it(void **state __maybe_unused)
 {
 	const struct argument *list = argument(
-		"'buffer': 'int', 'count': 3}, "
-		"{'buffer': 'int', 'count': 8, 'memory': 'a', 'offset': 64}, "
-		"{'buffer': 'int', 'count': 2, 'memory': 'b'}, "
-		"{'buffer': 'char', 'count': 70, 'memory': 'a'");
+		"'buffer': 'int', 'count': 3}, {'buffer': 'int', 'count': 8, 'memory': 'a', 'offset': 64}, {'buffer': 'int', 'count': 2, 'memory': 'b'}, {'buffer': 'char', 'count': 70, 'memory': 'a'");
 	const size_t first[] = { 0, 1, 2, 1 }, bytes[] = { 12, 96, 8, 96 };
 
 	for (size_t i = 0; i < ARRAY_SIZE(first); i++) {

@@ -43,10 +43,11 @@ static int size_groups(struct grid *grid, const struct kernel *kernel, const str
 	else if (*required)
 		memcpy(grid->local, required, sizeof(grid->local));
 	else
-		choose_local(
-			grid->local, manifest->global,
-			MIN(MIN(gpu->default_group_items, kernel->driver.max_group ?: UINT64_MAX),
-			    MAX(warps_by_registers(kernel->registers, gpu), 1U) * gpu->warp_width));
+		choose_local(grid->local, manifest->global,
+			     MIN(MIN(gpu->default_group_items,
+				     (unsigned int)kernel->driver.max_group ?: UINT32_MAX),
+				 MAX(warps_by_registers(kernel->registers, gpu), 1U) *
+					 gpu->warp_width));
 	if (*required && memcmp(grid->local, required, sizeof(grid->local)) != 0)
 		return fail("local: the kernel requires [%" PRIu64 ", %" PRIu64 ", %" PRIu64 "]",
 			    required[0], required[1], required[2]);

@@ -51,15 +51,13 @@ uint64_t memory_initial(const struct manifest *manifest, size_t memory, uint64_t
 
 	for (size_t i = memory; i < end; i++) {
 		const struct argument *buffer = &manifest->arguments[i];
-		uint64_t from = MAX(offset, buffer->offset), bits, mask;
+		uint64_t from = MAX(offset, buffer->offset), bits;
 		uint64_t to = MIN(offset + bytes, buffer->offset + buffer->bytes);
 
 		if (buffer->memory != memory || from >= to)
 			continue;
 		bits = read_contents(&buffer->contents, from - buffer->offset, to - from);
-		mask = UINT64_MAX >> (64 - 8 * (to - from));
-		number &= ~(mask << 8 * (from - offset));
-		number |= (bits & mask) << 8 * (from - offset);
+		memcpy((uint8_t *)&number + (from - offset), &bits, to - from);
 	}
 	return number;
 }
