@@ -12,7 +12,7 @@ from_desk() {
 		echo 'pull_cable() { kill -USR1 "$(cat /android/link)"; }'
 		echo 'restart_adbd() { echo 1 >/sys/fs/cgroup/uid_0/pid_1/cgroup.kill; }'
 		cat
-		echo 'find local -type f ! -name "soctap*" >left; rm -r local'
+		echo 'find local -type f ! -name "soctap*" ! -name "libsoctap*" >left; rm -r local'
 	} | in_guest --android --scenario game "$@"
 	[[ ! -s left ]] || fail "left on the phone: $(<left)"
 }
@@ -60,7 +60,7 @@ test_awkward_words_stay_words() {
 	cat >words <<-'EOF'
 		a "b" 'c' $(touch ran) `touch ran`; * \ <script> 레벨
 	EOF
-	from_desk --icount --file words <<-'EOF'
+	from_desk --icount --opencl --file words <<-'EOF'
 		words=$(cat words)
 		echo "$words" >/android/package
 		for su in magisk aosp; do
@@ -73,10 +73,16 @@ test_awkward_words_stay_words() {
 			soctap --adb stop
 			soctap --adb stat -i 10ms -- sh -c 'print -r -- "$1"' sh "$words" >$su.echo 2>/dev/null
 		done
+		try kernels soctap --adb kernels -o "$words" -- \
+			sh -c 'OPENCL_LIBRARY=libOpenCL-pixel.so /bin/opencl-program pair 7'
+		rm local/tmp/pair.out
 		find / -xdev -name ran >ran-at
 	EOF
 	local su
 	[[ ! -s ran-at ]]
+	ended kernels 7 "3 manifests for 9 launches, with the Mali's counters"
+	report "$(<words)/measured/add.soctap"
+	holds '.launches.kernel == "add" and .whole'
 	for su in magisk aosp; do
 		cmp words $su.echo
 		report "$su $(<words)"
