@@ -8,7 +8,7 @@
 #include "base/error.h"
 #include "record/output.h"
 
-static int garbled(void)
+static int refuse_reply(void)
 {
 	return fail("the phone's reply is garbled");
 }
@@ -121,7 +121,7 @@ static int handle_frame_in_folder(struct download *download, const struct frame 
 	struct folder *folder = &download->folder;
 
 	if ((frame->type == FRAME_DATA) != (folder->file >= 0))
-		return garbled();
+		return refuse_reply();
 	switch (frame->type) {
 	case FRAME_INNER_FOLDER:
 		return folder_add_folder(folder, frame->data);
@@ -132,7 +132,7 @@ static int handle_frame_in_folder(struct download *download, const struct frame 
 	case FRAME_END_OF_FOLDER:
 		return finish_folder(download);
 	default:
-		return garbled();
+		return refuse_reply();
 	}
 }
 
@@ -141,7 +141,7 @@ int download_handle_frame(struct download *download, const struct frame *frame)
 	if (download->folder.path)
 		return handle_frame_in_folder(download, frame);
 	if ((frame->type == FRAME_DATA) != (download->file.path != NULL))
-		return garbled();
+		return refuse_reply();
 	switch (frame->type) {
 	case FRAME_RESULT:
 	case FRAME_RESULT_FOLDER:
@@ -152,7 +152,7 @@ int download_handle_frame(struct download *download, const struct frame *frame)
 		return frame->size ? outfile_write(&download->file, frame->data, frame->size) :
 				     finish(&download->file, download->announce);
 	default:
-		return garbled();
+		return refuse_reply();
 	}
 }
 
@@ -160,7 +160,7 @@ int download_handle_frame(struct download *download, const struct frame *frame)
 int download_finish(struct download *download)
 {
 	if (download->file.path || download->folder.path)
-		return garbled();
+		return refuse_reply();
 	if (!download->stream.path || !lseek(download->stream.fd, 0, SEEK_CUR))
 		return 0;
 	return finish(&download->stream, true);
