@@ -33,15 +33,9 @@ test_pin_simbench_is_within_12_percent_and_a_calibrated_profile_within_3_points_
 	mean_error_is_within simbench 60 "$(jq '.error_pct + 3' out)" "$KERNELS/h100-calibrated.json"
 }
 
-test_pin_mali_rates_are_within_15_percent_of_the_published() {
-	local case gpu cores mhz operations rate checked=0
-	while read -r case gpu cores mhz operations rate; do
-		echo "{\"$case on $gpu\": $(predicted_us "$KERNELS/mali/$case.json" --gpu "$gpu" \
-			--cores "$cores" --gpu-mhz "$mhz" </dev/null)}" >out
-		holds "$operations / .[] / 1000 | near($rate; 0.15)"
-		checked=$((checked + 1))
-	done < <(tail -n +2 "$KERNELS/mali/published.tsv")
-	[[ $checked -eq 6 ]]
+test_pin_mali_peak_rates_are_within_15_percent_of_the_published() {
+	"$KERNELS/mali/predict" '(float|half|int)-4.tuning' | jq -s 'map(.error_pct | fabs)' >out
+	holds 'length == 6' 'max <= 15'
 }
 
 test_pin_matrix_multiplies_come_in_the_published_order() {

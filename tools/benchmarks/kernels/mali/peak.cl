@@ -1,35 +1,28 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /*
- * Peak arithmetic rate: one chain of dependent multiply-adds on 4-vectors, 16 to a trip of the loop.
- * A work-item does TRIPS * 16 * 4 * 2 operations. T is the scalar type; INTEGER says that it has no mad().
+ * One chain of dependent multiply-adds on vectors, with 2 * PAIRS of them in a trip of the loop. A work-item does
+ * STEPS multiply-adds of single elements. MAD may name a built-in that does them.
  */
-#ifdef cl_khr_fp16
-#pragma OPENCL EXTENSION cl_khr_fp16 : enable
+#include "vector.h"
+
+#ifndef MAD
+#define MAD(a, b, c) ((a) * (b) + (c))
+#endif
+#ifndef RESULT
+#define RESULT T
 #endif
 
-#define JOIN(a, b) a##b
-#define VECTOR(type) JOIN(type, 4)
-typedef VECTOR(T) vector;
-
-#ifdef INTEGER
-typedef int seed_type;
-#define STEP(u, v) ((u) * (v) + (u))
-#else
-typedef float seed_type;
-#define STEP(u, v) mad(u, v, u)
-#endif
-
-__kernel void peak(__global T *out, seed_type seed)
+__kernel void peak(__global RESULT *out, int seed)
 {
-    vector p = (T)seed + (vector)(0, 1, 2, 3);
+    vector p = count_from(seed);
     vector q = (T)get_local_id(0);
 
-    for (int trip = 0; trip < TRIPS; trip++) {
+    for (int trip = 0; trip < STEPS / (2 * PAIRS * WIDTH); trip++) {
 #pragma unroll
-        for (int pair = 0; pair < 8; pair++) {
-            p = STEP(q, p);
-            q = STEP(p, q);
+        for (int pair = 0; pair < PAIRS; pair++) {
+            p = MAD(q, p, q);
+            q = MAD(p, q, p);
         }
     }
-    out[get_global_id(0)] = q.x + q.y + q.z + q.w;
+    out[get_global_id(0)] = sum_of(q);
 }
