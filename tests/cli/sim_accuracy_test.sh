@@ -34,7 +34,7 @@ test_pin_simbench_is_within_12_percent_and_a_calibrated_profile_within_3_points_
 }
 
 test_pin_mali_peak_rates_are_within_15_percent_of_the_published() {
-	"$KERNELS/mali/predict" '(float|half|int)-4.tuning' | jq -s 'map(.error_pct | fabs)' >out
+	"$KERNELS/mali/predict" '(float|half|int)-4.*tuning' | jq -s 'map(.error_pct | fabs)' >out
 	holds 'length == 6' 'max <= 15'
 }
 
