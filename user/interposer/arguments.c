@@ -139,7 +139,7 @@ static uint64_t hash_argument(uint64_t hash, const struct described_argument *ar
 	const struct saved_argument *saved = &argument->saved;
 
 	if (argument->value)
-		return hash_bytes(hash, argument->value, saved->bytes);
+		return hash_bytes(hash_word(hash, saved->bytes), argument->value, saved->bytes);
 	if (saved->parameter.kind == RUNNER_IMAGE)
 		return hash_bytes(hash, &saved->image, sizeof(saved->image));
 	hash = hash_word(hash_word(hash, saved->bytes), saved->offset);

@@ -17,6 +17,7 @@ static inline uint64_t hash_word(uint64_t hash, uint64_t word)
 	return z ^ z >> 31;
 }
 
+/* The size is not part of the hash. */
 static inline uint64_t hash_bytes(uint64_t hash, const void *data, size_t size)
 {
 	for (size_t at = 0; at < size; at += sizeof(uint64_t)) {
@@ -25,12 +26,12 @@ static inline uint64_t hash_bytes(uint64_t hash, const void *data, size_t size)
 		memcpy(&word, (const char *)data + at, MIN(size - at, sizeof(word)));
 		hash = hash_word(hash, word);
 	}
-	return hash_word(hash, size);
+	return hash;
 }
 
 static inline uint64_t hash_text(uint64_t hash, const char *text)
 {
-	return hash_bytes(hash, text, strlen(text));
+	return hash_bytes(hash, text, strlen(text) + 1);
 }
 
 static inline uint64_t hash_handle(uint64_t hash, const void *handle)

@@ -110,8 +110,9 @@ static bool make_room(struct kernel *kernel, size_t index, size_t value_bytes)
 	return argument->large;
 }
 
-static void set(cl_kernel handle, size_t index, enum setting setting, size_t bytes,
-		const void *value)
+static inline __attribute__((__always_inline__)) void set(cl_kernel handle, size_t index,
+							  enum setting setting, size_t bytes,
+							  const void *value)
 {
 	const size_t value_bytes = setting == SET_VALUE ? bytes : 0;
 	struct kernel *kernel = kernel_of(handle);
@@ -119,7 +120,8 @@ static void set(cl_kernel handle, size_t index, enum setting setting, size_t byt
 
 	if (!kernel)
 		return;
-	if (!make_room(kernel, index, value_bytes)) {
+	if ((index >= kernel->argument_count || value_bytes > sizeof(argument->small)) &&
+	    !make_room(kernel, index, value_bytes)) {
 		kernel->is_lost = true;
 		return;
 	}
@@ -127,15 +129,22 @@ static void set(cl_kernel handle, size_t index, enum setting setting, size_t byt
 	argument->setting = setting;
 	argument->bytes = bytes;
 	if (value_bytes)
-		memcpy((void *)argument_value(argument), value, value_bytes);
+		memcpy(bytes > sizeof(argument->small) ? argument->large : argument->small, value,
+		       bytes);
 	kernel->hash ^= argument->hash;
-	argument->hash = hash_bytes(bytes << 16 ^ index << 2 ^ setting, value, value_bytes);
+	argument->hash = hash_bytes(hash_word(index << 2 | setting, bytes), value, value_bytes);
 	kernel->hash ^= argument->hash;
 }
 
+/* Nearly all arguments are of four or eight bytes, and with a constant size no copy is a call. */
 void kernel_set(cl_kernel handle, cl_uint index, size_t bytes, const void *value)
 {
-	set(handle, index, value ? SET_VALUE : SET_NULL, bytes, value);
+	if (value && bytes == sizeof(uint32_t))
+		set(handle, index, SET_VALUE, sizeof(uint32_t), value);
+	else if (value && bytes == sizeof(uint64_t))
+		set(handle, index, SET_VALUE, sizeof(uint64_t), value);
+	else
+		set(handle, index, value ? SET_VALUE : SET_NULL, bytes, value);
 }
 
 void kernel_set_shared(cl_kernel handle, cl_uint index)

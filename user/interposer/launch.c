@@ -40,19 +40,27 @@ static struct runner_launch range_of(const struct launch_call *call)
 	return range;
 }
 
-static uint64_t hash_range(uint64_t hash, const struct runner_launch *range)
+/* The parts are hashed side by side, which is quicker than one after another. */
+static uint64_t hash_range(const struct launch_call *call)
 {
-	for (size_t i = 0; i < range->dimensions; i++)
-		hash = hash_word(hash_word(hash, range->global[i]),
-				 range->offset[i] << 17 ^ range->local[i]);
+	uint64_t hash = 0;
+
+	for (size_t i = 0; i < call->dimensions; i++) {
+		hash += hash_word(hash_word(i, 1), call->global[i]);
+		if (call->local)
+			hash += hash_word(hash_word(i, 2), call->local[i]);
+		if (call->offset && call->offset[i])
+			hash += hash_word(hash_word(i, 3), call->offset[i]);
+	}
 	return hash;
 }
 
 /* Gives NULL if the call is one that the driver will refuse. *@arguments may come back NULL too. */
 static struct tally *find_tally(struct tally_table *table, struct kernel *kernel,
-				const struct launch_call *call, const struct runner_launch *range,
+				const struct launch_call *call,
 				struct described_arguments **arguments)
 {
+	const struct runner_launch range = range_of(call);
 	struct tally *rest;
 	cl_device_id device;
 
@@ -67,7 +75,8 @@ static struct tally *find_tally(struct tally_table *table, struct kernel *kernel
 	*arguments = kernel->function ? arguments_describe(kernel) : NULL;
 	if (!*arguments)
 		return rest;
-	return tally_of_launch(table, rest, hash_range((*arguments)->hash, range), kernel, range);
+	return tally_of_launch(table, rest, hash_word((*arguments)->hash, hash_range(call)), kernel,
+			       &range);
 }
 
 static cl_int launch_and_time(const struct launch_call *call, struct tally *tally)
@@ -87,11 +96,10 @@ static cl_int launch_and_time(const struct launch_call *call, struct tally *tall
 }
 
 static cl_int launch_unknown(struct tally_table *table, struct kernel *kernel,
-			     const struct launch_call *call, const struct runner_launch *range,
-			     uint64_t hash)
+			     const struct launch_call *call, uint64_t hash)
 {
 	struct described_arguments *arguments = NULL;
-	struct tally *tally = find_tally(table, kernel, call, range, &arguments);
+	struct tally *tally = find_tally(table, kernel, call, &arguments);
 	cl_int status;
 
 	if (!tally)
@@ -113,18 +121,16 @@ static cl_int watch(const struct launch_call *call)
 	struct kernel *kernel = table && is_sound && driver_bind() ?
 					kernel_identify(call->kernel, call->queue) :
 					NULL;
-	struct runner_launch range;
 	uint64_t hash, entry;
 
 	if (!kernel)
 		return call_forward(call, call->waits, call->event);
 	await_turn();
-	range = range_of(call);
-	hash = hash_handle(hash_word(kernel->identity, kernel->hash), call->queue);
-	hash = hash_range(hash_word(hash, objects_released), &range);
+	hash = hash_word(kernel->identity, kernel->hash) + hash_range(call) +
+	       hash_handle(hash_word(0, objects_released), call->queue);
 	entry = recent[hash & TALLY_MASK];
 	if ((entry ^ hash) & ~TALLY_MASK)
-		return launch_unknown(table, kernel, call, &range, hash);
+		return launch_unknown(table, kernel, call, hash);
 	return launch_and_time(call, &table->tallies[entry & TALLY_MASK]);
 }
 

@@ -11,6 +11,7 @@
 /* OpenCL 2.0's CL_QUEUE_ON_DEVICE. The host launches nothing on such a queue. */
 #define QUEUE_ON_DEVICE (1 << 2)
 #define POLL_US 50
+#define WAKE_PATIENCE_NS (20 * NS_PER_MS)
 
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static struct known_queue {
@@ -138,4 +139,22 @@ bool await_all_queues(uint64_t deadline_ns)
 	for (size_t i = 0; i < count; i++)
 		have_ended &= await_marker(markers[i], deadline_ns);
 	return have_ended;
+}
+
+cl_mem queue_wake(cl_command_queue queue)
+{
+	static const cl_uint zero;
+	cl_event filled = NULL;
+	cl_context context;
+	cl_mem scratch = NULL;
+
+	if (QUERY(cl_extra.GetCommandQueueInfo, context, queue, CL_QUEUE_CONTEXT))
+		scratch = cl.CreateBuffer(context, CL_MEM_READ_WRITE, sizeof(zero), NULL, NULL);
+	if (!scratch)
+		return NULL;
+	cl.EnqueueFillBuffer(queue, scratch, &zero, sizeof(zero), 0, sizeof(zero), 0, NULL,
+			     &filled);
+	cl_extra.Flush(queue);
+	await_marker(filled, clock_ns(CLOCK_MONOTONIC) + WAKE_PATIENCE_NS);
+	return scratch;
 }

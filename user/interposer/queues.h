@@ -23,6 +23,9 @@ bool await_queue(cl_command_queue queue, cl_uint count, const cl_event *waits,
 		 uint64_t deadline_ns);
 bool await_all_queues(uint64_t deadline_ns);
 
+/* Has the GPU fill a new buffer, and waits for that. Gives the buffer to release, or NULL. */
+cl_mem queue_wake(cl_command_queue queue);
+
 /* It is also true of a command that failed. */
 bool event_has_ended(cl_event event);
 

@@ -217,14 +217,21 @@ static cl_int launch(struct save *save, const struct launch_call *call, struct w
 	return status;
 }
 
-static cl_int launch_alone(struct save *save, const struct launch_call *call)
+/*
+ * After a read and a pause, an H100 takes 3 us longer over the next launch, unless something has woken
+ * it. But the Mali's counters would count that too.
+ */
+static cl_int launch_alone(struct save *save, const struct launch_call *call, bool is_counted)
 {
 	const int socket = send_launch(save);
+	cl_mem scratch = is_counted ? NULL : queue_wake(call->queue);
 	const cl_int status = launch(save, call, call->waits);
 
 	if (save->launch)
 		cl_extra.WaitForEvents(1, &save->launch);
 	send_outcome(socket, save, call->queue);
+	if (scratch)
+		cl.ReleaseMemObject(scratch);
 	save_free(save);
 	return status;
 }
@@ -292,7 +299,7 @@ bool launch_and_save(struct tally_table *table, struct tally *tally, const struc
 	/* With shared memory, the kernel itself may wait for the program. */
 	*status = arguments->obstacle != OBSTACLE_SHARED_MEMORY &&
 				  await_earlier_work(save, call, table->wants_counts) ?
-			  launch_alone(save, call) :
+			  launch_alone(save, call, table->wants_counts) :
 			  launch_behind_reads(save, call);
 	is_saving = false;
 	pthread_mutex_unlock(&turn);

@@ -7,7 +7,7 @@
 #include "opencl/api.h"
 
 /* Gives the weight with which the next launch is to be timed, or 0 if it is not. */
-uint32_t timer_choose(const struct tally *tally);
+uint32_t timer_choose(struct tally *tally);
 /* Takes over one reference to @event. */
 void timer_add(struct tally *tally, cl_event event, uint32_t weight);
 /* Adds the launches that have ended to their tallies. */

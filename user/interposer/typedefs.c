@@ -1,7 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * For each name we add an empty kernel to the source. Its required group size is a constant that
- * depends on the type, and the driver tells that size without a launch.
+ * For each name we add a small kernel to the source. Its required group size is a constant that
+ * depends on the type, and the driver tells that size without a launch. The kernel has a parameter,
+ * because NVIDIA's compiler fails on one with none.
  */
 #include <ctype.h>
 #include <stdio.h>
@@ -122,7 +123,7 @@ static void ask_compiler(struct typedefs *typedefs, size_t first)
 	for (size_t i = first; i < typedefs->count; i++)
 		fprintf(out,
 			"kernel __attribute__((reqd_work_group_size(SOCTAP_CODE(%s), 1, 1))) void " PROBE
-			"(void) {}\n",
+			"(global int *soctap_out) { *soctap_out = 0; }\n",
 			typedefs->list[i].name, i);
 	program = fclose(out) ? NULL : rebuild_with(typedefs->rebuild, probes, "");
 	free(probes);
