@@ -3,34 +3,16 @@
 #
 # soctap run -o in the guest, through the module and a Pixel's OpenCL loader, and compare on its
 # captures. The test library makes the fake Mali count amounts that are chosen here.
-# shellcheck source=tests/cli/guest.sh
-source "$(dirname "$0")/guest.sh"
+# shellcheck source=tests/cli/amounts.sh
+source "$(dirname "$0")/amounts.sh"
 
 copy_kernel() {
 	cp "$DATA"/captures/scale.{cl,json} .
 }
 
-# choose_amounts SET WARPS: gives every counter its own amount, in the file "amounts" by name and in
-# "counts" as the fake takes them. Nothing is drawn.
-choose_amounts() {
-	awk -F '\t' -v set="$1" -v warps="$2" '
-		!/^#/ && $4 != "tiler" && $5 < 64 && ($3 == "*" || index("," $3 ",", "," set ",")) {
-			count = $1 == "MaliNonFragWarp" ? warps : $1 ~ /Frag(Queue|Active)/ && $1 !~ /NonFrag/ ? 0 : 1000 + 7 * NR
-			printf "%s %s %d;", $4, $5, count >"counts"
-			printf "{\"%s\": %d}\n", $1, count * 2 ^ $6
-		}' "$TOP/user/metrics/tables/counters.tsv" | jq -s add >amounts
-}
-
 compare() {
 	run soctap compare --format json "$@"
 	exits 0
-}
-
-# Every row that is a counter has its amount, to the last count.
-amounts_came_back() {
-	holds "$(<amounts) as \$amounts | [.rows | to_entries[] | select(\$amounts[.key])] |
-		length >= 20 and all(.value.measured == \$amounts[.key])" \
-		'[.rows[].measured] | all(. != null)' '.emulated'
 }
 
 in_idle_guest() {

@@ -218,7 +218,7 @@ static cl_int launch(struct save *save, const struct launch_call *call, struct w
 }
 
 /*
- * After a read and a pause, an H100 takes 3 us longer over the next launch, unless something has woken
+ * After a read and a pause, an H100 takes 4 us longer over the next launch, unless something has woken
  * it. But the Mali's counters would count that too.
  */
 static cl_int launch_alone(struct save *save, const struct launch_call *call, bool is_counted)

@@ -77,18 +77,18 @@ static void write_macros(FILE *out)
 		if (extension)
 			fprintf(out, "#ifdef %s\n#pragma OPENCL EXTENSION %s : enable\n", extension,
 				extension);
-		fprintf(out, "#define SOCTAP_%s", scalars[i]);
+		fprintf(out, "#define SOCTAP_%s(T)", scalars[i]);
 		for (size_t j = 0; j < ARRAY_SIZE(widths); j++)
-			fprintf(out, " global const volatile %s%s *: %zu,", scalars[i], widths[j],
-				2 + i * ARRAY_SIZE(widths) + j);
+			fprintf(out, " + %zu * __builtin_types_compatible_p(T, %s%s)",
+				1 + i * ARRAY_SIZE(widths) + j, scalars[i], widths[j]);
 		if (extension)
-			fprintf(out, "\n#else\n#define SOCTAP_%s\n#endif", scalars[i]);
+			fprintf(out, "\n#else\n#define SOCTAP_%s(T)\n#endif", scalars[i]);
 		fputc('\n', out);
 	}
-	fputs("#define SOCTAP_CODE(T) _Generic((global const volatile T *)0,", out);
+	fputs("#define SOCTAP_CODE(T) (1", out);
 	for (size_t i = 0; i < ARRAY_SIZE(scalars); i++)
-		fprintf(out, " SOCTAP_%s", scalars[i]);
-	fputs(" default: 1)\n", out);
+		fprintf(out, " SOCTAP_%s(T)", scalars[i]);
+	fputs(")\n", out);
 }
 
 static void read_probe(struct known_typedef *known, cl_program program, size_t index,

@@ -17,12 +17,14 @@
  *
  * @kernel:    its whole name
  * @why:       it has no manifest
+ * @launch_sum: of its manifest, by which compare knows that the user has edited it
  * @unsaved:   how many of its buffers have no contents
  * @clocked:   the launches since the first for which we know the clocks, whose sums are @hz
  * @last_seen: its count at the last reading of the clocks
  */
 struct collected_launch {
 	char *kernel, *manifest, *capture, *why;
+	uint32_t launch_sum;
 	size_t unsaved;
 	bool is_on_mali;
 	uint64_t clocked, last_seen;

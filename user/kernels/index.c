@@ -85,6 +85,8 @@ static json_t *launch_to_json(const struct tally *tally, const struct collected_
 			 launch->manifest, "capture", launch->capture, "why",
 			 why_no_manifest(tally, launch), "has_source", is_all || tally->has_source);
 	json_object_update_new(allocated(item), times_of(tally));
+	if (launch->manifest)
+		json_object_set_new(item, "launch_sum", json_integer(launch->launch_sum));
 	json_object_set_new(item, "mhz", mean_mhz(launch, CLOCK_TOP_LEVEL));
 	json_object_set_new(item, "core_mhz", mean_mhz(launch, CLOCK_SHADERS));
 	return item;

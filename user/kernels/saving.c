@@ -228,6 +228,7 @@ static void save_manifest(struct saving *saving, const char *stem)
 		free(name);
 	} else {
 		launch->manifest = name;
+		launch->launch_sum = saving->facts.launch_sum;
 	}
 }
 
