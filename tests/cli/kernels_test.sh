@@ -46,7 +46,7 @@ test_every_kind_of_argument_comes_back_as_it_was() {
 	# PoCL gives -g back as options that it does not take.
 	watch -- "$LINKED" varied '-I headers -D SUM(a,b)=a+b -g'
 	exits 0
-	holds '[.launches[].manifest] == ["values.json", "shared.json", "shared-2.json", "picture.json"]'
+	holds '[.launches[].manifest] == ["values.json", "shared.json", "shared-2.json", "picture.json", "twice.json"]'
 	# The folder stands alone.
 	mv k ./*.out ..
 	cd ..
@@ -61,11 +61,13 @@ test_every_kind_of_argument_comes_back_as_it_was() {
 			{name: "scratch", local: 64}, {name: "none", buffer: "float", count: 0},
 			{name: "hidden", buffer: "float", count: 64}]' '.driver.max_group >= 16'
 	cp k/shared.json out
-	holds '[.args[] | [.memory, .offset]] == [["m1", 0], ["m1", 1024], [null, null]]'
+	holds '[.args[] | [.memory, .offset]] == [["m1", null], ["m1", 1024], [null, null]]'
 	reproduces k/values.json 0 values.out
 	reproduces k/shared.json 2 shared.out
 	reproduces k/shared-2.json 0 shared-2.out
 	reproduces k/picture.json 0 picture.out
+	run soctap run k/twice.json --repeats 1 --format json
+	holds '.reproduces'
 	all_are_simulated
 }
 
@@ -109,6 +111,11 @@ test_a_program_that_opens_opencl_keeps_its_results_and_its_status() {
 	holds '[.launches[].count] == [5, 3, 1]'
 	watch -- "$LINKED" threads
 	holds '[.launches[] | [.count, .manifest != null]] == [range(3) | [400, true]]'
+	# This library only depends on the one that has the functions, and is gone after the probe.
+	cc -shared -o front.so -Wl,--no-as-needed -l:libOpenCL.so.1 -x c /dev/null
+	PROBED_LIBRARY=$PWD/front.so watch -- "$OPENING" pair
+	exits 0
+	holds '[.launches[].count] == [5, 3, 1]'
 	# The search for RTLD_NEXT must begin after the program, where we are, and not after us.
 	run soctap kernels -o none -- "$OPENING" next dlsym
 	has out 'libsoctap-kernels.so yes$'
@@ -155,13 +162,17 @@ test_limits_and_a_full_disk_cost_the_program_nothing() {
 	mv pair.out alone.out
 	# soctap can write no file at all, while the program can.
 	rm -r k
-	(
-		ulimit -S -f 0
-		soctap kernels -o k -- sh -c 'ulimit -S -f unlimited; exec "$0" pair 5' "$OPENING" 2>&1 || echo "status $?"
-	) | cat >said
+	bash -c 'ulimit -S -f 0; soctap kernels -o k -- sh -c "$1" "$0" 2>&1 || echo "status $?"' "$OPENING" \
+		'ulimit -S -f unlimited; exec "$0" pair 5' | cat >said
 	has said 'counts and times are lost.*File too large' '^status 5$'
 	cmp pair.out alone.out
 	[[ -z $(find k -type f) ]]
+	# A hard limit is too low even for the table that the two share.
+	rm -r k pair.out
+	run bash -c 'ulimit -f 100; exec soctap kernels -o k -- "$0" pair 6' "$OPENING"
+	exits 6
+	has err 'runs unwatched.*ulimit -f'
+	cmp pair.out alone.out
 }
 
 test_kernel_names_stay_text() {

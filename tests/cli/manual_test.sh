@@ -57,12 +57,14 @@ test_the_commands_for_the_phone_work() {
 }
 
 test_the_commands_for_the_desk_work() {
-	cp "$DATA/captures/scale.cl" k.cl
+	printf '#!/bin/sh\nexec "%s" named conv\n' "$TOP/build/opencl/opening" >benchmark
+	chmod +x benchmark
+	export OPENCL_LIBRARY=$TOP/build/libfake-opencl.so
 	# On the test library, whose calibration takes no time. Its probes have five parameters.
 	commands 'the desk' | sed 's/^soctap calibrate/FAKE_CL_ARGUMENTS=5 &/' >typed
 	run env SOCTAP_OPENCL="$TOP/build/libfake-opencl.so" FAKE_CL_ITEM_NS=2 bash -e typed
 	exits 0
-	has out '^bottleneck' 'predicted +measured'
+	has out '^bottleneck' 'measured +predicted' 'local=.* equal'
 }
 
 # This test is part of make test and make check, and package_test.sh installs; so those need only exist.

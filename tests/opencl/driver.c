@@ -51,10 +51,12 @@ static const char *for_kernel(const char *name, cl_kernel kernel)
 /* Every command has ended by the time that its call returns. */
 static cl_int end_command(cl_event *event, cl_ulong ns)
 {
-	if (event && !(*event = malloc(sizeof(**event))))
+	if (!event)
+		return CL_SUCCESS;
+	*event = malloc(sizeof(**event));
+	if (!*event)
 		return CL_OUT_OF_HOST_MEMORY;
-	if (event)
-		**event = (struct _cl_event){ ns, 1 };
+	**event = (struct _cl_event){ ns, 1 };
 	return CL_SUCCESS;
 }
 

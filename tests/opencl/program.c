@@ -28,6 +28,15 @@ void *find_function(const char *name)
 	return function;
 }
 
+/* As an engine does that looks for OpenCL before it loads it for good. */
+static void probe(const char *name)
+{
+	void *library = dlopen(name, RTLD_NOW);
+
+	if (!library || !dlsym(library, "clFinish") || dlerror() || dlclose(library))
+		exit(EXIT_FAILURE);
+}
+
 void must(cl_int status, int line)
 {
 	if (status == CL_SUCCESS)
@@ -105,6 +114,8 @@ int main(int argc, char **argv)
 		fputs("no such scene\n", stderr);
 		return EXIT_FAILURE;
 	}
+	if (getenv("PROBED_LIBRARY"))
+		probe(getenv("PROBED_LIBRARY"));
 	MUST(CL(GetPlatformIDs)(1, &platform, &found));
 	MUST(CL(GetDeviceIDs)(platform, CL_DEVICE_TYPE_ALL, 1, &device, &found));
 	context = CL(CreateContext)(NULL, 1, &device, NULL, NULL, &status);

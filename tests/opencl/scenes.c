@@ -127,7 +127,9 @@ static const char varied[] =
 	"{\n"
 	"	size_t i = get_global_id(0);\n"
 	"	out[i] = read_imagef(in, how, (float2)(i / 10.f, 0.7f));\n"
-	"}\n";
+	"}\n"
+	"kernel void twice(write_only image2d_t used, write_only image2d_t unused)\n"
+	"{ write_imagef(used, (int2)(get_global_id(0), 1), 0.5f); }\n";
 
 static void launch_values(cl_program program)
 {
@@ -210,6 +212,10 @@ static void launch_picture(cl_program program)
 	SET(kernel, 2, sampler);
 	launch(kernel, 16, 0);
 	dump(out, "picture.out");
+	kernel = kernel_of(program, "twice");
+	SET(kernel, 0, image);
+	SET(kernel, 1, image);
+	launch(kernel, 4, 0);
 }
 
 /* Every kind of argument. Its own has the build options. Each launch's output goes to NAME.out. */

@@ -198,12 +198,17 @@ static void conclude_folder(const struct watched_program *program, char *const *
 
 static int watch_program(struct watched_program *program, char *const *command)
 {
-	const int listener = preload_interposer();
 	sigset_t signals;
+	int listener = -1;
 
-	if (listener < 0)
-		return -1;
 	signals_block(&signals);
+	if (collection_share_table(&program->collection)) {
+		warning("%s runs unwatched: %s", command[0], error_text());
+	} else {
+		listener = preload_interposer();
+		if (listener < 0)
+			return -1;
+	}
 	program->signals = signalfd(-1, &signals, SFD_CLOEXEC);
 	if (program->signals < 0)
 		return fail("cannot wait for signals: %s", strerror(errno));
@@ -211,8 +216,10 @@ static int watch_program(struct watched_program *program, char *const *command)
 	if (program->child < 0)
 		return -1;
 	serve_until_end(program, listener);
-	close(listener);
-	conclude_folder(program, command);
+	if (listener >= 0) {
+		close(listener);
+		conclude_folder(program, command);
+	}
 	return program->status;
 }
 

@@ -41,6 +41,7 @@ static bool describe_image(struct described_argument *argument)
 	(void)QUERY(cl_extra.GetImageInfo, shape.image_height, memory, CL_IMAGE_HEIGHT);
 	(void)QUERY(cl_extra.GetImageInfo, shape.image_depth, memory, CL_IMAGE_DEPTH);
 	(void)QUERY(cl_extra.GetImageInfo, shape.image_array_size, memory, CL_IMAGE_ARRAY_SIZE);
+	argument->root = memory;
 	argument->is_bgra = format.image_channel_order == CL_BGRA;
 	if (argument->is_bgra)
 		format.image_channel_order = CL_RGBA;
@@ -141,7 +142,7 @@ static uint64_t hash_argument(uint64_t hash, const struct described_argument *ar
 	if (argument->value)
 		return hash_bytes(hash_word(hash, saved->bytes), argument->value, saved->bytes);
 	if (saved->parameter.kind == RUNNER_IMAGE)
-		return hash_bytes(hash, &saved->image, sizeof(saved->image));
+		hash = hash_bytes(hash, &saved->image, sizeof(saved->image));
 	hash = hash_word(hash_word(hash, saved->bytes), saved->offset);
 	return hash_word(hash, (uint64_t)saved->memory << 32 | saved->sampler);
 }

@@ -18,16 +18,18 @@
 
 struct extra_api cl_extra;
 
-/* The library that the program opened. @find is set last, and says that the rest is valid. */
-static struct {
-	_Atomic(void *) witness;
+/* WITNESS in the library that the program opened. */
+static _Atomic(void *) opened_witness;
+
+/* While a thread binds to a library that the program has just asked, and so still holds open. */
+static __thread struct {
+	symbol_finder *find;
 	void *handle;
-	_Atomic(symbol_finder *) find;
 } opened;
 
 symbol_finder *real_dlsym(void)
 {
-	static _Atomic(symbol_finder *) found;
+	static symbol_finder *_Atomic found;
 
 	if (!found)
 		found = dlvsym(RTLD_NEXT, "dlsym", DLSYM_VERSION);
@@ -38,7 +40,7 @@ static bool is_our_own(const void *function)
 {
 	Dl_info ours, theirs;
 
-	return dladdr(&opened, &ours) && dladdr(function, &theirs) &&
+	return dladdr(&opened_witness, &ours) && dladdr(function, &theirs) &&
 	       ours.dli_fbase == theirs.dli_fbase;
 }
 
@@ -86,13 +88,13 @@ void *driver_find_linked(const char *name)
 	return function;
 }
 
-/* Keeps the library that has @function loaded, even after the program closes it. */
-static void pin(const void *function)
+void driver_pin(const void *function)
 {
 	Dl_info library;
 
-	if (dladdr(function, &library))
-		dlopen(library.dli_fname, RTLD_LAZY | RTLD_NOLOAD);
+	/* This fails for a library in another of Android's namespaces, which nobody unloads. */
+	if (dladdr(function, &library) && !dlopen(library.dli_fname, RTLD_LAZY | RTLD_NOLOAD))
+		dlerror();
 }
 
 bool driver_follow_opened(symbol_finder *find, void *handle)
@@ -101,20 +103,22 @@ bool driver_follow_opened(symbol_finder *find, void *handle)
 
 	if (witness && is_our_own(witness))
 		return true;
-	if (!witness || !atomic_compare_exchange_strong(&opened.witness, &first, witness))
+	if (!witness || !atomic_compare_exchange_strong(&opened_witness, &first, witness))
 		return witness && witness == first;
-	pin(witness);
-	opened.handle = handle;
-	opened.find = find;
+	opened = (__typeof__(opened)){ find, handle };
+	driver_bind();
+	opened.find = NULL;
 	return true;
 }
 
 /* Some engines export thin wrappers under OpenCL's names, so a library that was opened comes first. */
 static void *find_real(void *context __maybe_unused, const char *name)
 {
-	symbol_finder *find = opened.find;
+	void *function = opened.find ? opened.find(opened.handle, name) : NULL;
 
-	return (find ? find(opened.handle, name) : NULL) ?: driver_find_linked(name);
+	if (function)
+		driver_pin(function);
+	return function ?: driver_find_linked(name);
 }
 
 static bool is_bound;

@@ -32,6 +32,8 @@ void *driver_find_linked(const char *name);
  * whether that is the library which we follow. We follow the first.
  */
 bool driver_follow_opened(symbol_finder *find, void *handle);
+/* Keeps the library that has @function loaded, even after the program closes it. */
+void driver_pin(const void *function);
 /* Fills in cl and cl_extra. Returns false if the library lacks a function of OpenCL 1.2. */
 bool driver_bind(void);
 

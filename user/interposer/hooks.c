@@ -113,47 +113,55 @@ static void collect(void)
 	save_collect();
 }
 
+/* On Android a driver's calls to itself come here, from a namespace in which we cannot search. */
 static void *find_linked(enum hook hook, const char *name)
 {
 	if (!next_linked[hook])
 		next_linked[hook] = driver_find_linked(name);
-	return next_linked[hook];
+	return next_linked[hook] ?: next_opened[hook];
 }
 
 /* NOLINTBEGIN(bugprone-macro-parentheses) */
 #define APPLY(how, ...) how(__VA_ARGS__)
-#define DEFINE(type, name, parameters, arguments, how, with)                               \
-	static type watch_##name(type(*next) parameters, LIST parameters)                  \
-	{                                                                                  \
+#define WATCH(own, arguments, how, with)                                                   \
+	({                                                                                 \
 		const enum hook outer = current_hook;                                      \
-		type result;                                                               \
-                                                                                           \
-		if (outer == HOOK_##name)                                                  \
-			return next arguments;                                             \
-		current_hook = HOOK_##name;                                                \
-		result = APPLY(how, with, LIST arguments);                                 \
+		__typeof__(next arguments) result;                                         \
+		current_hook = own;                                                        \
+		result = outer == own ? next arguments : APPLY(how, with, LIST arguments); \
 		current_hook = outer;                                                      \
-		return result;                                                             \
-	}                                                                                  \
-	static type opened_##name parameters                                               \
-	{                                                                                  \
-		return watch_##name(next_opened[HOOK_##name], LIST arguments);             \
-	}                                                                                  \
+		result;                                                                    \
+	})
+#define DEFINE_WATCH(type, name, parameters, arguments, how, with)        \
+	static type watch_##name(type(*next) parameters, LIST parameters) \
+	{                                                                 \
+		return WATCH(HOOK_##name, arguments, how, with);          \
+	}
+#define DEFINE_OPENED(type, name, parameters, arguments, ...)                  \
+	static type opened_##name parameters                                   \
+	{                                                                      \
+		return watch_##name(next_opened[HOOK_##name], LIST arguments); \
+	}
+#define DEFINE_LINKED(type, name, parameters, arguments, ...)                              \
 	static type linked_##name parameters                                               \
 	{                                                                                  \
 		return watch_##name(find_linked(HOOK_##name, "cl" #name), LIST arguments); \
-	}                                                                                  \
+	}
+#define EXPORT(type, name, parameters, ...) \
 	EXPORTED type cl##name parameters __attribute__((__alias__("linked_" #name)));
 /* NOLINTEND(bugprone-macro-parentheses) */
 
-HOOKS(DEFINE)
+HOOKS(DEFINE_WATCH)
+HOOKS(DEFINE_OPENED)
+HOOKS(DEFINE_LINKED)
+HOOKS(EXPORT)
 
 static const struct {
 	const char *name;
 	void *linked, *opened;
 } entries[] = {
-#define ROW(type, name, ...) [HOOK_##name] = { "cl" #name, linked_##name, opened_##name },
-	HOOKS(ROW)
+#define ROW(type, name, ...) { "cl" #name, linked_##name, opened_##name },
+	{ 0 }, HOOKS(ROW)
 };
 
 static enum hook hook_named(const char *name)
@@ -165,15 +173,25 @@ static enum hook hook_named(const char *name)
 	return NO_HOOK;
 }
 
-/*
- * A program that asks whether it has OpenCL must not get a yes because of us. This sets dlerror(), and
- * must not be a jump, so that the search begins after us.
- */
+/* A program that asks whether it has OpenCL must not get a yes because of us. This sets dlerror(). */
 static void *not_found(const char *name)
 {
-	void *volatile nothing = real_dlsym()(RTLD_NEXT, name);
+	real_dlsym()(RTLD_NEXT, name);
+	return NULL;
+}
 
-	return nothing;
+static void note_opened(symbol_finder *find, void *handle)
+{
+	for (enum hook hook = 1; hook < ARRAY_SIZE(entries); hook++) {
+		void *function = next_opened[hook] ? NULL : find(handle, entries[hook].name);
+
+		if (!function || function == entries[hook].opened ||
+		    function == entries[hook].linked)
+			continue;
+		driver_pin(function);
+		next_opened[hook] = function;
+	}
+	dlerror();
 }
 
 /* Gives what the program gets in place of @find's answer. */
@@ -187,6 +205,8 @@ static void *replace(enum hook hook, symbol_finder *find, void *handle)
 		return find_linked(hook, name) ? function : not_found(name);
 	if (!function || !is_followed || function == entries[hook].opened)
 		return function;
+	if (!next_opened[hook])
+		note_opened(find, handle);
 	next_opened[hook] = function;
 	return entries[hook].opened;
 }
@@ -222,19 +242,27 @@ static void *wrap_pixel_finder(void *handle)
 }
 
 /*
+ * What is looked up from within a hook is for the layers below us, and must not lead back here. On
+ * Android the first use of a thread's variable allocates, which a lookup of malloc() must not do.
+ */
+static __attribute__((__noinline__)) bool is_in_hook(void)
+{
+	return current_hook;
+}
+
+/*
  * The real dlsym() goes by its return address for RTLD_NEXT and RTLD_DEFAULT. So the last call has
- * to be a jump, which it is in an optimised build, and a test checks that. What is looked up from
- * within a hook is for the layers below us, and must not lead back here.
+ * to be a jump, which it is in an optimised build, and a test checks that.
  */
 EXPORTED void *dlsym(void *handle, const char *name)
 {
-	const enum hook hook = current_hook ? NO_HOOK : hook_named(name);
+	const enum hook hook = hook_named(name);
 
-	if (hook && handle != RTLD_NEXT)
+	if (hook && handle != RTLD_NEXT && !is_in_hook())
 		return replace(hook, real_dlsym(), handle);
-	if (hook && !find_linked(hook, name))
+	if (hook && handle == RTLD_NEXT && !find_linked(hook, name))
 		return not_found(name);
-	if (!current_hook && handle != RTLD_NEXT && !strcmp(name, PIXEL_FINDER))
+	if (handle != RTLD_NEXT && !strcmp(name, PIXEL_FINDER) && !is_in_hook())
 		return wrap_pixel_finder(handle);
 	return real_dlsym()(handle, name);
 }

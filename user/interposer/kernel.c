@@ -36,7 +36,10 @@ static struct kernel *find_or_add(cl_kernel handle)
 {
 	struct kernel **link = link_to(handle);
 
-	if (!*link && (*link = malloc(sizeof(**link))))
+	if (*link)
+		return *link;
+	*link = malloc(sizeof(**link));
+	if (*link)
 		**link = (struct kernel){ handle, .references = 1 };
 	return *link;
 }

@@ -31,7 +31,7 @@ static struct known_program {
 	char *options;
 } known[KNOWN_PROGRAMS];
 
-static _Atomic(const struct function *) functions[FUNCTION_BUCKETS];
+static const struct function *_Atomic functions[FUNCTION_BUCKETS];
 static atomic_uint function_count;
 
 /* A program that is not known takes the place of another. */
@@ -123,7 +123,7 @@ const struct function *function_find(const struct program_identity *program, con
 static void add_function(const struct program_identity *program, cl_program built, cl_kernel kernel,
 			 const char *name, cl_device_id device, struct typedefs *typedefs)
 {
-	_Atomic(const struct function *) *bucket;
+	const struct function *_Atomic *bucket;
 	struct function *function;
 	cl_uint count = 0;
 

@@ -71,9 +71,9 @@ struct tally {
 	uint32_t kind, cores, has_source;
 	struct runner_launch range;
 	atomic_uint is_claimed, distinct, next_weight;
-	_Atomic uint64_t count, first_ns;
-	_Atomic uint64_t timed, weight, weighted_ns, min_ns, max_ns;
-	_Atomic uint64_t samples[TIME_SAMPLES];
+	atomic_uint_least64_t count, first_ns;
+	atomic_uint_least64_t timed, weight, weighted_ns, min_ns, max_ns;
+	atomic_uint_least64_t samples[TIME_SAMPLES];
 };
 
 /*

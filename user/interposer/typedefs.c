@@ -20,7 +20,7 @@ static const char *const widths[] = { "", "2", "3", "4", "8", "16" };
 
 cl_program rebuild_with(const struct rebuild *rebuild, const char *source, const char *options)
 {
-	const char *parts[] = { rebuild->source, "\n\n", source };
+	const char *parts[3] = { rebuild->source, "\n\n", source };
 	cl_program copy = cl.CreateProgramWithSource(rebuild->context, *source ? 3 : 1, parts, NULL,
 						     NULL);
 	char *all = NULL;
@@ -94,7 +94,7 @@ static void write_macros(FILE *out)
 static void read_probe(struct known_typedef *known, cl_program program, size_t index,
 		       cl_device_id device)
 {
-	size_t size[3], code;
+	size_t size[3] = { 0 }, code;
 	cl_kernel kernel;
 	char name[RUNNER_NAME_SIZE];
 
@@ -102,9 +102,10 @@ static void read_probe(struct known_typedef *known, cl_program program, size_t i
 	kernel = cl.CreateKernel(program, name, NULL);
 	if (!kernel)
 		return;
-	if (QUERY(cl.GetKernelWorkGroupInfo, size, kernel, device,
-		  CL_KERNEL_COMPILE_WORK_GROUP_SIZE) &&
-	    (code = size[0] - 2) < ARRAY_SIZE(scalars) * ARRAY_SIZE(widths))
+	(void)QUERY(cl.GetKernelWorkGroupInfo, size, kernel, device,
+		    CL_KERNEL_COMPILE_WORK_GROUP_SIZE);
+	code = size[0] - 2;
+	if (code < ARRAY_SIZE(scalars) * ARRAY_SIZE(widths))
 		snprintf(known->type, sizeof(known->type), "%s%s",
 			 scalars[code / ARRAY_SIZE(widths)], widths[code % ARRAY_SIZE(widths)]);
 	cl.ReleaseKernel(kernel);

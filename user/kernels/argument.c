@@ -87,7 +87,6 @@ static json_t *buffer_to_json(const struct saved_argument *saved)
 {
 	enum scalar_type type;
 	unsigned int width;
-	json_t *buffer;
 
 	if (!parse_type(&saved->parameter, &type, &width) || saved->bytes % scalar_bytes(type)) {
 		type = SCALAR_UCHAR;
@@ -95,13 +94,8 @@ static json_t *buffer_to_json(const struct saved_argument *saved)
 	}
 	if (saved->bytes / scalar_bytes(type) % padded_width(width))
 		width = 1;
-	buffer = json_pack("{s:o, s:I}", "buffer", type_to_json(type, width), "count",
-			   (json_int_t)(saved->bytes / scalar_bytes(type) / padded_width(width)));
-	if (saved->memory) {
-		json_object_set_new(buffer, "memory", json_sprintf("m%" PRIu32, saved->memory));
-		json_object_set_new(buffer, "offset", json_integer((json_int_t)saved->offset));
-	}
-	return buffer;
+	return json_pack("{s:o, s:I}", "buffer", type_to_json(type, width), "count",
+			 (json_int_t)(saved->bytes / scalar_bytes(type) / padded_width(width)));
 }
 
 static json_t *image_to_json(const struct runner_image *image)
@@ -156,5 +150,9 @@ json_t *argument_to_json(const struct saved_argument *saved, const uint8_t *valu
 	json_t *item = allocated(json_pack("{s:o}", "name", text_to_json(saved->parameter.name)));
 
 	json_object_update_new(item, describe(saved, value));
+	if (saved->memory)
+		json_object_set_new(item, "memory", json_sprintf("m%" PRIu32, saved->memory));
+	if (saved->offset)
+		json_object_set_new(item, "offset", json_integer((json_int_t)saved->offset));
 	return item;
 }

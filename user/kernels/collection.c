@@ -4,6 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
+#include <sys/resource.h>
 
 #include "base/alloc.h"
 #include "base/error.h"
@@ -11,17 +12,35 @@
 
 #define CLOCK_PERIOD_MS 20
 
-/* The seals keep a process from shrinking it under the others. */
-static int share_table(struct collection *collection)
+/* The limit on a file's size holds for memory too, so it is lifted for that as far as we may. */
+static int make_memory(size_t bytes)
 {
 	const int fd = memfd_create("soctap-kernels", MFD_CLOEXEC | MFD_ALLOW_SEALING);
+	struct rlimit limit;
+	bool failed;
+
+	if (fd < 0 || getrlimit(RLIMIT_FSIZE, &limit))
+		return -1;
+	setrlimit(RLIMIT_FSIZE, &(struct rlimit){ limit.rlim_max, limit.rlim_max });
+	/* The seal keeps a process from shrinking it under the others. */
+	failed = ftruncate(fd, (off_t)bytes) || fcntl(fd, F_ADD_SEALS, F_SEAL_SHRINK);
+	setrlimit(RLIMIT_FSIZE, &limit);
+	if (failed)
+		close(fd);
+	return failed ? -1 : fd;
+}
+
+int collection_share_table(struct collection *collection)
+{
 	struct tally_table *table = MAP_FAILED;
 
-	collection->table_fd = fd;
-	if (fd >= 0 && !ftruncate(fd, sizeof(*table)) && !fcntl(fd, F_ADD_SEALS, F_SEAL_SHRINK))
-		table = mmap(NULL, sizeof(*table), PROT_READ | PROT_WRITE, MAP_SHARED, fd, 0);
+	collection->table_fd = make_memory(sizeof(*table));
+	if (collection->table_fd >= 0)
+		table = mmap(NULL, sizeof(*table), PROT_READ | PROT_WRITE, MAP_SHARED,
+			     collection->table_fd, 0);
 	if (table == MAP_FAILED)
-		return fail("cannot make the table of launches: %s", strerror(errno));
+		return fail("cannot make the table of launches, of %zu kB: %s; see ulimit -f",
+			    sizeof(*table) / 1000, strerror(errno));
 	collection->table = table;
 	table->version = INTERPOSER_VERSION;
 	table->wants_counts = !collection->counting.absence;
@@ -35,11 +54,12 @@ int collection_open(struct collection *collection, const char *path, uint64_t ma
 {
 	*collection = (struct collection){
 		.max_buffer_bytes = max_buffer_bytes,
+		.table_fd = -1,
 		.launches = xcalloc(MAX_TALLIES, sizeof(*collection->launches)),
 	};
 	counting_init(&collection->counting);
 	collection->has_clock = !gpu_clock_open(&collection->clock);
-	return share_table(collection) ?: folder_create(&collection->folder, path, max_total_bytes);
+	return folder_create(&collection->folder, path, max_total_bytes);
 }
 
 void collection_close(struct collection *collection)

@@ -55,6 +55,8 @@ struct collection {
 int collection_open(struct collection *collection, const char *path, uint64_t max_buffer_bytes,
 		    uint64_t max_total_bytes);
 void collection_close(struct collection *collection);
+/* Makes the table, which all that follows needs. SIGXFSZ must be ignored by then. */
+int collection_share_table(struct collection *collection);
 /* Does what is due, and gives the milliseconds until it should be called again, or -1 for never. */
 int collection_tick(struct collection *collection);
 /* Stores the current error in *@why, unless that has one. */
@@ -62,7 +64,7 @@ void keep_first_error(char **why);
 
 static inline size_t collection_size(const struct collection *collection)
 {
-	return MIN(collection->table->used + 0U, MAX_TALLIES + 0U);
+	return collection->table ? MIN(collection->table->used + 0U, MAX_TALLIES + 0U) : 0;
 }
 
 #endif

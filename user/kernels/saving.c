@@ -137,10 +137,11 @@ static bool receive_argument(const struct saving *saving, struct saved_argument 
 	parameter->name[RUNNER_NAME_SIZE - 1] = '\0';
 	parameter->type[RUNNER_NAME_SIZE - 1] = '\0';
 	is_memory = parameter->kind == RUNNER_BUFFER || parameter->kind == RUNNER_IMAGE;
-	if (saved->has_data &&
-	    !(data = receive_new(saving, saved->bytes,
-				 is_memory ? saving->collection->max_buffer_bytes :
-					     MAX_VALUE_BYTES)))
+	if (saved->has_data)
+		data = receive_new(saving, saved->bytes,
+				   is_memory ? saving->collection->max_buffer_bytes :
+					       MAX_VALUE_BYTES);
+	if (saved->has_data && !data)
 		return false;
 	item = argument_to_json(saved, data);
 	if (is_memory && saved->bytes)

@@ -49,9 +49,11 @@ void launch_free(struct launch *launch)
 static bool may_need_restoring(const struct launch *launch, uint32_t index)
 {
 	const struct runner_parameter *parameter = &launch->kernel->parameters[index];
+	const struct argument *argument = &launch->manifest->arguments[index];
 
-	return launch->manifest->arguments[index].contents.count && !parameter->read_only &&
-	       !parameter->write_only;
+	/* An image that is only written here may be read as another argument. */
+	return argument->contents.count && !parameter->read_only &&
+	       (!parameter->write_only || argument->memory_name);
 }
 
 /* Of several arguments that have the same bytes, the first is restored. */

@@ -33,6 +33,11 @@ static int set_image(const struct runner_state *state, struct argument *argument
 	argument->bytes = given->bytes;
 	argument->is_image = true;
 	argument->image = given->image;
+	argument->borrows_memory = given->memory < (size_t)(argument - state->arguments);
+	if (argument->borrows_memory) {
+		argument->memory = state->arguments[given->memory].memory;
+		return 0;
+	}
 	if (given->image.shape == RUNNER_1D_BUFFER) {
 		argument->backing = create_buffer(state, argument->bytes);
 		if (!argument->backing)

@@ -153,9 +153,9 @@ static int read_image(struct argument *argument, const struct field *field, cons
 	}
 	argument->contents.count = argument->bytes / scalar_bytes(argument->contents.type);
 	if (argument_read_init(&argument->contents, field,
-			       "image,size,channels,format,result_crc32", folder))
+			       "image,size,channels,format,memory,result_crc32", folder))
 		return -1;
-	return read_result(argument, field);
+	return read_memory(argument, field, 1) ?: read_result(argument, field);
 }
 
 static int read_sampler(struct argument *argument, const struct field *field)

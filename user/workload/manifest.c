@@ -132,8 +132,7 @@ static int read_arguments(struct manifest *manifest, const struct field *root, c
 		if (argument_read(&manifest->arguments[i], &item, folder))
 			return -1;
 	}
-	memory_lay_out(manifest);
-	return 0;
+	return memory_lay_out(manifest);
 }
 
 static void copy_program(struct manifest *manifest, const struct manifest *original)

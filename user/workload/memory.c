@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 #include <string.h>
 
+#include "base/error.h"
 #include "workload/memory.h"
 
 static bool share_memory(const struct argument *a, const struct argument *b)
@@ -9,7 +10,18 @@ static bool share_memory(const struct argument *a, const struct argument *b)
 	       (a->memory_name && b->memory_name && !strcmp(a->memory_name, b->memory_name));
 }
 
-void memory_lay_out(struct manifest *manifest)
+/* OpenCL has no way to make two kinds of image of one memory. */
+static bool may_share(const struct argument *a, const struct argument *b)
+{
+	return a->kind == b->kind &&
+	       (a->kind != ARGUMENT_IMAGE ||
+		(a->contents.type == b->contents.type && a->image.shape == b->image.shape &&
+		 a->image.channels == b->image.channels &&
+		 a->image.normalized == b->image.normalized &&
+		 !memcmp(a->image.size, b->image.size, sizeof(a->image.size))));
+}
+
+int memory_lay_out(struct manifest *manifest)
 {
 	for (size_t i = 0; i < manifest->argument_count; i++) {
 		struct argument *argument = &manifest->arguments[i];
@@ -19,11 +31,16 @@ void memory_lay_out(struct manifest *manifest)
 
 			if (!share_memory(argument, other))
 				continue;
+			if (!may_share(argument, other))
+				return fail(
+					"args[%zu].memory: it is args[%zu]'s too, but an image shares only with images of the same size and format",
+					i, j);
 			argument->memory = j;
 			argument->memory_bytes = MAX(argument->memory_bytes,
 						     other->offset + other->bytes);
 		}
 	}
+	return 0;
 }
 
 /* The bytes may straddle several elements. The rest of the last one comes with them. */

@@ -5,8 +5,8 @@
 
 #include "workload/manifest.h"
 
-/* Sets each argument's @memory and @memory_bytes, from the names and the offsets. */
-void memory_lay_out(struct manifest *manifest);
+/* Sets each argument's @memory and @memory_bytes, from the names and the offsets, or fails. */
+int memory_lay_out(struct manifest *manifest);
 /*
  * Returns up to 8 @bytes from @offset in the allocation of argument @memory, as they are before a
  * launch. Where buffers overlap, the last one's contents count. A byte that is in none is 0.

@@ -21,7 +21,7 @@
 #define MAX_REASON_BYTES 500
 #define INDENT 3
 #define KERNEL_FORMAT "%7s %9s %9s %10s %10s %9s  "
-#define BOTTLENECK_WIDTH 12
+#define BOTTLENECK_WIDTH 16
 
 struct clipped {
 	char text[MAX_REASON_BYTES + sizeof("...")];
