@@ -123,9 +123,9 @@ const struct function *function_find(const struct program_identity *program, con
 static void add_function(const struct program_identity *program, cl_program built, cl_kernel kernel,
 			 const char *name, cl_device_id device, struct typedefs *typedefs)
 {
-	const struct function *_Atomic *bucket;
 	struct function *function;
 	cl_uint count = 0;
+	size_t bucket;
 
 	(void)QUERY(cl.GetKernelInfo, count, kernel, CL_KERNEL_NUM_ARGS);
 	function = calloc(1, sizeof(*function) + count * sizeof(*function->parameters));
@@ -139,9 +139,9 @@ static void add_function(const struct program_identity *program, cl_program buil
 		describe_parameter(&function->parameters[i], kernel, i);
 	if (typedefs)
 		typedefs_resolve(typedefs, function->parameters, count);
-	bucket = &functions[function->key % FUNCTION_BUCKETS];
-	function->next = *bucket;
-	while (!atomic_compare_exchange_weak(bucket, &function->next, function))
+	bucket = function->key % FUNCTION_BUCKETS;
+	function->next = functions[bucket];
+	while (!atomic_compare_exchange_weak(&functions[bucket], &function->next, function))
 		;
 	function_count++;
 }
