@@ -64,7 +64,7 @@ test_the_commands_for_the_desk_work() {
 	commands 'the desk' | sed 's/^soctap calibrate/FAKE_CL_ARGUMENTS=5 &/' >typed
 	run env SOCTAP_OPENCL="$TOP/build/libfake-opencl.so" FAKE_CL_ITEM_NS=2 bash -e typed
 	exits 0
-	has out '^bottleneck' 'measured +predicted' 'local=.* equal'
+	has out '^bottleneck' 'measured +predicted' 'equal +local=64'
 }
 
 # This test is part of make test and make check, and package_test.sh installs; so those need only exist.
