@@ -8,7 +8,7 @@ INTERPOSER_INPUTS := $(INTERPOSER_SOURCES) $(wildcard user/interposer/*.h) $(fil
 	user/base/clock.h user/base/socket.h
 # Its dlsym() must end in a jump, so these come after the user's flags.
 INTERPOSER_FLAGS := -O2 -foptimize-sibling-calls -shared -fPIC -fvisibility=hidden -pthread \
-	-ftls-model=initial-exec -Wl,-z,defs,-z,nodelete
+	-flto -ftls-model=initial-exec -Wl,-z,defs,-z,nodelete
 
 all: build/$(INTERPOSER)
 check-programs: build/$(INTERPOSER) build/sanitized/$(INTERPOSER)

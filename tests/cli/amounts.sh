@@ -16,9 +16,9 @@ choose_amounts() {
 		}' "$TOP/user/metrics/tables/counters.tsv" | jq -s add >amounts
 }
 
-# amounts_came_back [FILE]: every row that is a counter has its amount, to the last count.
+# amounts_came_back FILE: every row that is a counter has its amount, to the last count.
 amounts_came_back() {
-	holds "$(<"${1:-amounts}") as \$amounts | [.rows | to_entries[] | select(\$amounts[.key])] |
+	holds "$(<"$1") as \$amounts | [.rows | to_entries[] | select(\$amounts[.key])] |
 		length >= 20 and all(.value.measured == \$amounts[.key])" \
 		'[.rows[].measured] | all(. != null)' '.emulated'
 }

@@ -239,7 +239,7 @@ test_compare_gives_back_what_each_kernel_made_the_mali_count() {
 		jq '.launches[0]' all >out
 		amounts_came_back add.amounts
 		jq '.launches[1]' all >out
-		amounts_came_back
+		amounts_came_back amounts
 	done
 }
 

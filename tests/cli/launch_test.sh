@@ -35,14 +35,14 @@ test_compare_gives_back_what_each_launch_counted() {
 		cp short.out out
 		holds '.time_us == 100 and .repeats == 5 and .launches_per_repeat == 10'
 		compare short scale.json
-		amounts_came_back
+		amounts_came_back amounts
 		holds '.rows.time_us.measured == 100' '.regions | .counted == 5 and .launches == 10 and .baseline' \
 			".gpu | .name == \"Mali-$set\" and .bus_bytes == $bus and .mhz_known" \
 			".rows.MaliExtBusRdBy.measured == $bus * $(jq .MaliExtBusRdBt amounts)" \
 			'.rows.MaliNonFragWarp.error_pct == 0'
 		ended long 0
 		compare long scale.json
-		amounts_came_back
+		amounts_came_back amounts
 		holds '.rows.time_us.measured == 3000' '.regions | .counted == 3 and .launches == 1'
 	done
 	# The fake G72's own figures.
@@ -75,19 +75,19 @@ test_marked_regions_of_an_ordinary_recording() {
 	ended alone 1 'no session is running'
 	ended both 2 'not both'
 	compare c scale.json --region infer --launches 4
-	amounts_came_back
+	amounts_came_back amounts
 	has err "warning: 1 of the regions 'infer' never ended"
 	holds '.regions | .counted == 2 and (.baseline | not)' \
 		'.rows.time_us.measured == .rows.cycles.measured / 200'
 	compare c scale.json --region other
 	holds '.findings[0] | .id == "several-launches" and (.evidence | test("of 4 launches"))'
 	compare c scale.json --from 0 --launches 15
-	amounts_came_back
+	amounts_came_back amounts
 	refuses 1 "no whole region 'scale'; give --region one of 'infer', 'other', 'open'" \
 		soctap compare c scale.json
 	refuses 1 "no whole region 'open'" soctap compare c scale.json --region open
 	compare coarse scale.json --launches 4
-	amounts_came_back
+	amounts_came_back amounts
 	holds '.regions | .text == null and .baseline'
 }
 
@@ -136,7 +136,7 @@ test_a_gpu_with_two_clocks_and_a_code_name() {
 	cp p.json out
 	holds '.base == "mali-g78" and .counters == "valhall"' '.values.clock_mhz == {value: 160, origin: "measured"}'
 	compare c any-groups.json --gpu p.json
-	amounts_came_back
+	amounts_came_back amounts
 	holds '.gpu.mhz == 160' '.rows | .cycles.predicted / .time_us.predicted | near(200; 0.001)' \
 		'.findings[0].id == "group-size"'
 	compare plain scale.json --gpu p.json
@@ -163,7 +163,7 @@ test_what_goes_wrong_while_recording() {
 	EOF
 	ended failed 1 'scale.json: cannot launch the kernel: CL_OUT_OF_RESOURCES'
 	compare failed scale.json
-	amounts_came_back
+	amounts_came_back amounts
 	holds '.regions.counted == 2'
 	ended ended 1 'interrupted'
 	report ended
@@ -171,7 +171,7 @@ test_what_goes_wrong_while_recording() {
 	compare slowed scale.json
 	holds '.findings | any(.id == "throttling" and (.evidence | test("50 % longer")))'
 	compare gaps scale.json
-	amounts_came_back
+	amounts_came_back amounts
 	holds '.regions | .found == 3 and .counted == 2'
 	refuses 1 'another GPU, PoCL' soctap compare cpu scale.json --gpu mali-g715
 	compare few scale.json

@@ -15,7 +15,7 @@
 		static __typeof__(cl##name) *_Atomic at; \
 		if (!at)                                 \
 			at = find_function("cl" #name);  \
-		at;                                      \
+		(__typeof__(cl##name) *)at;              \
 	})
 #endif
 

@@ -83,8 +83,6 @@ static struct kernel_facts facts_of(const char *kernel)
 
 static void nvidia_tells_in_the_log(void **state __maybe_unused)
 {
-	char *first;
-
 	driver = (struct driver){
 		.name = "NVIDIA H100 80GB HBM3",
 		.extensions = "cl_khr_fp64 cl_nv_compiler_options",
@@ -109,10 +107,7 @@ static void nvidia_tells_in_the_log(void **state __maybe_unused)
 	assert_int_equal(facts_of("cut").registers, 0);
 	assert_int_equal(facts_of("gem").registers, 0);
 	assert_false(facts_of("gem").has_private_bytes);
-	first = strdup(kernel_facts_options(NULL));
-	assert_non_null(strstr(first, " -cl-nv-verbose "));
-	assert_string_not_equal(first, kernel_facts_options(NULL));
-	free(first);
+	assert_string_equal(kernel_facts_options(NULL), " -cl-nv-verbose");
 }
 
 /* Arm's datasheet gives a Mali-G710 2,048 threads at up to 32 registers, and 1,024 above that. */

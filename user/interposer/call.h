@@ -14,7 +14,7 @@ struct wait_list {
 	const cl_event *events;
 };
 
-/* One of @launch_range and @launch_task is set. The other members are the program's arguments. */
+/* @is_task says which of the two functions is set. The other members are the program's arguments. */
 struct launch_call {
 	range_launcher *launch_range;
 	task_launcher *launch_task;
@@ -24,12 +24,13 @@ struct launch_call {
 	const size_t *offset, *global, *local;
 	struct wait_list waits;
 	cl_event *event;
+	bool is_task;
 };
 
 static inline cl_int call_forward(const struct launch_call *call, struct wait_list waits,
 				  cl_event *event)
 {
-	if (call->launch_task)
+	if (call->is_task)
 		return call->launch_task(call->queue, call->kernel, waits.count, waits.events,
 					 event);
 	return call->launch_range(call->queue, call->kernel, call->dimensions, call->offset,

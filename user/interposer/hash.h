@@ -17,6 +17,12 @@ static inline uint64_t hash_word(uint64_t hash, uint64_t word)
 	return z ^ z >> 31;
 }
 
+/* Makes a first hash of a small number, so that it cannot cancel out against a small word. */
+static inline uint64_t hash_seed(uint64_t number)
+{
+	return number * UINT64_C(0xd1342543de82ef95);
+}
+
 /* The size is not part of the hash. */
 static inline uint64_t hash_bytes(uint64_t hash, const void *data, size_t size)
 {

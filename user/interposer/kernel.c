@@ -134,9 +134,12 @@ static inline __attribute__((__always_inline__)) void set(cl_kernel handle, size
 	if (value_bytes)
 		memcpy(bytes > sizeof(argument->small) ? argument->large : argument->small, value,
 		       bytes);
-	kernel->hash ^= argument->hash;
-	argument->hash = hash_bytes(hash_word(index << 2 | setting, bytes), value, value_bytes);
-	kernel->hash ^= argument->hash;
+	kernel->hash -= argument->hash;
+	argument->hash = hash_bytes(hash_seed((uint64_t)bytes << 16 ^ index << 2 ^ setting), value,
+				    value_bytes);
+	if (!value_bytes)
+		argument->hash = hash_word(argument->hash, 0);
+	kernel->hash += argument->hash;
 }
 
 /* Nearly all arguments are of four or eight bytes, and with a constant size no copy is a call. */
@@ -157,7 +160,7 @@ void kernel_set_shared(cl_kernel handle, cl_uint index)
 
 void kernel_clone(cl_kernel handle, cl_kernel original)
 {
-	const struct kernel *kernel = handle ? kernel_of(original) : NULL;
+	const struct kernel *kernel = handle && handle != original ? kernel_of(original) : NULL;
 
 	for (size_t i = 0; kernel && i < kernel->argument_count; i++) {
 		const struct kernel_argument *argument = &kernel->arguments[i];

@@ -46,11 +46,11 @@ static uint64_t hash_range(const struct launch_call *call)
 	uint64_t hash = 0;
 
 	for (size_t i = 0; i < call->dimensions; i++) {
-		hash += hash_word(hash_word(i, 1), call->global[i]);
+		hash += hash_word(hash_seed(4 * i + 1), call->global[i]);
 		if (call->local)
-			hash += hash_word(hash_word(i, 2), call->local[i]);
+			hash += hash_word(hash_seed(4 * i + 2), call->local[i]);
 		if (call->offset && call->offset[i])
-			hash += hash_word(hash_word(i, 3), call->offset[i]);
+			hash += hash_word(hash_seed(4 * i + 3), call->offset[i]);
 	}
 	return hash;
 }
@@ -81,7 +81,7 @@ static struct tally *find_tally(struct tally_table *table, struct kernel *kernel
 
 static cl_int launch_and_time(const struct launch_call *call, struct tally *tally)
 {
-	const uint32_t weight = timer_choose(tally);
+	const uint32_t weight = tally->count >= tally->next_timed ? timer_choose(tally) : 0;
 	cl_event own, *event = call->event ?: weight ? &own : NULL;
 	const cl_int status = call_forward(call, call->waits, event);
 
@@ -127,7 +127,7 @@ static cl_int watch(const struct launch_call *call)
 		return call_forward(call, call->waits, call->event);
 	await_turn();
 	hash = hash_word(kernel->identity, kernel->hash) + hash_range(call) +
-	       hash_handle(hash_word(0, objects_released), call->queue);
+	       hash_handle(hash_seed(objects_released), call->queue);
 	entry = recent[hash & TALLY_MASK];
 	if ((entry ^ hash) & ~TALLY_MASK)
 		return launch_unknown(table, kernel, call, hash);
@@ -138,23 +138,18 @@ cl_int watch_range(range_launcher *next, cl_command_queue queue, cl_kernel kerne
 		   cl_uint dimensions, const size_t *offset, const size_t *global,
 		   const size_t *local, cl_uint count, const cl_event *waits, cl_event *event)
 {
-	return watch(&(struct launch_call){ next,
-					    NULL,
-					    queue,
-					    kernel,
-					    dimensions,
-					    offset,
-					    global,
-					    local,
-					    { count, waits },
-					    event });
+	const struct wait_list list = { count, waits };
+
+	return watch(&(struct launch_call){ next, NULL, queue, kernel, dimensions, offset, global,
+					    local, list, event, .is_task = false });
 }
 
 cl_int watch_task(task_launcher *next, cl_command_queue queue, cl_kernel kernel, cl_uint count,
 		  const cl_event *waits, cl_event *event)
 {
 	static const size_t one = 1;
+	const struct wait_list list = { count, waits };
 
-	return watch(&(struct launch_call){
-		NULL, next, queue, kernel, 1, NULL, &one, &one, { count, waits }, event });
+	return watch(&(struct launch_call){ NULL, next, queue, kernel, 1, NULL, &one, &one, list,
+					    event, .is_task = true });
 }

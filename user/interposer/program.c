@@ -4,11 +4,13 @@
  * that to the program's own build would change its log and the binaries that it caches. So we build
  * a copy, when one of its kernels is first launched, and describe all of them from that.
  */
+#include <inttypes.h>
 #include <pthread.h>
 #include <stdatomic.h>
 #include <stdio.h>
 #include <stdlib.h>
 
+#include "base/clock.h"
 #include "interposer/driver.h"
 #include "interposer/hash.h"
 #include "interposer/program.h"
@@ -146,10 +148,24 @@ static void add_function(const struct program_identity *program, cl_program buil
 	function_count++;
 }
 
+/* The driver's cache goes by the compiled code, so a kernel that is new each time avoids it. */
+static cl_program build_copy(const struct rebuild *rebuild)
+{
+	const char *options = kernel_facts_options(rebuild->device);
+	char novelty[128] = "";
+
+	if (*options)
+		snprintf(novelty, sizeof(novelty),
+			 "kernel void soctap_new(global ulong *soctap_out) { *soctap_out = %" PRIu64
+			 "UL; }",
+			 clock_ns(CLOCK_REALTIME));
+	return rebuild_with(rebuild, novelty, options);
+}
+
 static void describe_copy(const struct program_identity *program, const struct rebuild *rebuild,
 			  const char *wanted)
 {
-	cl_program copy = rebuild_with(rebuild, "", kernel_facts_options(rebuild->device));
+	cl_program copy = build_copy(rebuild);
 	char *names = copy ? QUERY_TEXT(cl.GetProgramInfo, copy, CL_PROGRAM_KERNEL_NAMES) : NULL;
 	struct typedefs typedefs = { .rebuild = rebuild };
 	const char *name;

@@ -60,7 +60,7 @@ enum tally_kind {
  *
  * @is_claimed: some thread has saved this launch, or is saving it
  * @distinct:   for the rest of a kernel, how many tallies its launches have
- * @next_weight: one launch in so many is timed, for now
+ * @next_timed: the count at which a launch is timed again, @gap launches after the last
  * @first_ns:   one more than the time of the launch that was saved, or 0. That launch ran alone and
  *              after a pause, so it has no part in the members that follow.
  * @samples:    a random choice of the times
@@ -70,8 +70,8 @@ struct tally {
 	char kernel[RUNNER_NAME_SIZE], device[RUNNER_NAME_SIZE];
 	uint32_t kind, cores, has_source;
 	struct runner_launch range;
-	atomic_uint is_claimed, distinct, next_weight;
-	atomic_uint_least64_t count, first_ns;
+	atomic_uint is_claimed, distinct, gap;
+	atomic_uint_least64_t count, next_timed, first_ns;
 	atomic_uint_least64_t timed, weight, weighted_ns, min_ns, max_ns;
 	atomic_uint_least64_t samples[TIME_SAMPLES];
 };

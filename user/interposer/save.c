@@ -78,7 +78,7 @@ static void take_texts(struct save *save, const struct kernel *kernel)
 		save->texts[TEXT_SOURCE] = program_source(kernel->program.handle);
 		save->texts[TEXT_OPTIONS] = program_options(kernel->program.handle,
 							    kernel->function->device);
-		save->texts[TEXT_FOLDER] = getcwd(NULL, 0);
+		save->texts[TEXT_FOLDER] = realpath(".", NULL);
 	}
 	for (size_t i = 0; i < SAVED_TEXTS; i++)
 		save->header.text_bytes[i] = strlen(save->texts[i] ?: "");

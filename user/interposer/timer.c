@@ -14,10 +14,10 @@
 /* A process's first launches are all timed, so a short program's totals are exact. */
 #define ALL_TIMED 128
 /* After that, a distinct launch is timed about this often each time that its count grows e-fold. */
-#define TIMED_WHILE_NEW 3
+#define TIMED_WHILE_NEW 2
 /* It is also timed at least once in this much of its own time, and once in so many launches. */
 #define MAX_UNTIMED_NS (2 * NS_PER_MS)
-#define MAX_WEIGHT 1024
+#define MAX_GAP 1024
 #define MAX_PENDING 4096
 
 /*
@@ -42,27 +42,26 @@ static uint64_t next_random(void)
 	return hash_handle(draws++, &draws);
 }
 
-static uint32_t next_weight(const struct tally *tally)
+static uint64_t mean_gap(const struct tally *tally)
 {
 	static atomic_uint launches;
 	const uint64_t known = tally->weight;
 	const uint64_t mean_ns = known ? tally->weighted_ns / known : tally->first_ns;
-	const uint64_t by_count = MIN(tally->count / TIMED_WHILE_NEW, MAX_WEIGHT + 0U);
+	const uint64_t by_count = MIN(tally->count / TIMED_WHILE_NEW, MAX_GAP + 0U);
 
-	if (launches < ALL_TIMED && ++launches)
+	if (launches < ALL_TIMED) {
+		launches++;
 		return 1;
-	return (uint32_t)MIN(by_count, MAX_UNTIMED_NS / (mean_ns + 1));
+	}
+	return MAX(MIN(by_count, MAX_UNTIMED_NS / (mean_ns + 1)), 1U);
 }
 
-/* The product is below 2^32 once in @weight draws, and needs no division. */
 uint32_t timer_choose(struct tally *tally)
 {
-	const uint32_t weight = MAX(tally->next_weight + 0U, 1U);
+	const uint32_t gap = 1 + next_random() % (2 * mean_gap(tally) - 1);
 
-	if ((next_random() >> 32) * weight >> 32)
-		return 0;
-	tally->next_weight = next_weight(tally);
-	return weight;
+	tally->next_timed = tally->count + gap;
+	return MAX(atomic_exchange(&tally->gap, gap), 1U);
 }
 
 bool event_duration(cl_event event, uint64_t *ns)

@@ -6,7 +6,7 @@
 #include "interposer/protocol.h"
 #include "opencl/api.h"
 
-/* Gives the weight with which the next launch is to be timed, or 0 if it is not. */
+/* The tally's count has reached next_timed. This moves that on, and gives this launch's weight. */
 uint32_t timer_choose(struct tally *tally);
 /* Takes over one reference to @event. */
 void timer_add(struct tally *tally, cl_event event, uint32_t weight);

@@ -41,8 +41,8 @@ static json_t *times_of(const struct tally *tally)
 		mean_ns = (double)tally->weighted_ns / (double)tally->weight;
 	}
 	return json_pack("{s:I, s:I, s:o?, s:o?, s:o?, s:o?, s:o?}", "count",
-			 (json_int_t)tally->count, "timed", (json_int_t)(timed + has_first),
-			 "total_us",
+			 (json_int_t)tally->count, "timed",
+			 (json_int_t)timed + (json_int_t)has_first, "total_us",
 			 microseconds(first_ns + (double)(tally->count - has_first) * mean_ns),
 			 "time_us", microseconds(timing.median_ns), "min_us",
 			 microseconds(timing.min_ns), "max_us", microseconds(timing.max_ns),

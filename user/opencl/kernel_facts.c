@@ -4,11 +4,8 @@
  * registers. NVIDIA's compiler writes them in the build log when asked. Arm's driver says how many
  * warps of the kernel a core can hold, which follows from how many registers it allocated to each.
  */
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <time.h>
-#include <unistd.h>
 
 #include "opencl/kernel_facts.h"
 
@@ -36,18 +33,9 @@ static bool has_extension(cl_device_id device, const char *name)
 	return found;
 }
 
-/* NVIDIA keeps no log with a cached build, so a macro that is new each time avoids the cache. */
 const char *kernel_facts_options(cl_device_id device)
 {
-	static _Thread_local char options[96];
-	struct timespec now;
-
-	if (!has_extension(device, "cl_nv_compiler_options"))
-		return "";
-	clock_gettime(CLOCK_REALTIME, &now);
-	snprintf(options, sizeof(options), " -cl-nv-verbose -DSOCTAP_BUILD_%d_%lld_%ld", getpid(),
-		 (long long)now.tv_sec, now.tv_nsec);
-	return options;
+	return has_extension(device, "cl_nv_compiler_options") ? " -cl-nv-verbose" : "";
 }
 
 /* Returns the part of @log that is about the kernel @name, and ends the log there. */

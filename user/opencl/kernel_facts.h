@@ -10,8 +10,8 @@
 #include "opencl/api.h"
 
 /*
- * Returns the build options that make @device's driver tell, each after a space, or "". The text
- * lasts until this thread's next call.
+ * Returns the build options that make @device's driver tell in its log, each after a space, or "". A
+ * build that comes from the driver's cache has no log.
  */
 const char *kernel_facts_options(cl_device_id device);
 /* Sets all of @facts, for the @kernel that is called @name in @program. */

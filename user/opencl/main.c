@@ -128,7 +128,7 @@ int main(int argc, char **argv)
 	}
 	/* A kernel that never ends would keep us from seeing that soctap has gone. */
 	prctl(PR_SET_PDEATHSIG, SIGKILL);
-	/* NVIDIA's cache of builds does not notice that an included file has changed. */
+	/* NVIDIA's cache of builds does not notice that an included file has changed, and keeps no log. */
 	setenv("CUDA_CACHE_DISABLE", "1", 0);
 	out = take_standard_output();
 	if (!out) {
