@@ -84,7 +84,7 @@ test_compare_takes_the_profile_of_the_same_device_by_any_name() {
 	done
 	emulated FAKE_CL_DEVICE=Immortalis-G715 FAKE_CL_ARGUMENTS=1 soctap run "$SCALE" -o c >/dev/null
 	run soctap compare c "$SCALE"
-	has out '^gpu +Mali-G715, 5 cores, 1024 KiB of L2 \(assumed\), at 890 MHz \(assumed\)$'
+	has out '^gpu +Mali-G715, 5 cores, 2048 KiB of L2 \(assumed\), at 890 MHz \(assumed\)$'
 }
 
 test_no_launch_is_long_on_a_gpu_of_any_speed() {

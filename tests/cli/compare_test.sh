@@ -107,7 +107,7 @@ test_the_gpu_comes_from_the_capture() {
 	table .
 	sed -i 's/0x7f/0x505/; s/l2_slices: 4/l2_slices: 2/; s/bus_bytes: 32/bus_bytes: 16/' t.tsv
 	compare t.tsv m.json --gpu-mhz 400
-	holds '.gpu | .profile == "mali-g715" and .cores == 4 and .l2_bytes == 524288 and .mhz == 400' \
+	holds '.gpu | .profile == "mali-g715" and .cores == 4 and .l2_bytes == 1048576 and .mhz == 400' \
 		'.rows | .MaliExtBusWrBt.predicted == 4 * 4194304 / 16' \
 		'.rows | .cycles.predicted / .time_us.predicted | near(400; 0.001)' \
 		'.findings | any(.id == "throttling")'

@@ -49,4 +49,11 @@ test_the_profile_is_read_whole() {
 		".profile.measured >= $(grep -c '"origin": "measured"' "$RELEASE/profile.json")"
 }
 
+test_the_profile_needs_no_base_for_the_values_added_since() {
+	jq 'del(.base)' "$RELEASE/profile.json" >alone.json
+	run soctap sim "$RELEASE/manifest.json" --gpu alone.json --format json
+	exits 0
+	holds '.groups == 4 and .profile.cores == 132'
+}
+
 run_tests "$@"

@@ -3,7 +3,7 @@
 #
 # soctap sim against times measured on an H100, and against figures published for Malis.
 #
-# Only the held-out kernels are evidence of accuracy. The tests named test_pin_* are regression pins:
+# Only the held-out kernels and rates are evidence of accuracy. The tests named test_pin_* are regression pins:
 # the profiles were tuned or set to give those figures, so they show only that no change has moved them.
 # shellcheck source=tests/cli/harness.sh
 source "$(dirname "$0")/harness.sh"
@@ -33,9 +33,21 @@ test_pin_simbench_is_within_12_percent_and_a_calibrated_profile_within_3_points_
 	mean_error_is_within simbench 60 "$(jq '.error_pct + 3' out)" "$KERNELS/h100-calibrated.json"
 }
 
-test_pin_mali_peak_rates_are_within_15_percent_of_the_published() {
-	"$KERNELS/mali/predict" '(float|half|int)-4.*tuning' | jq -s 'map(.error_pct | fabs)' >out
-	holds 'length == 6' 'max <= 15'
+# rates REGEX: the errors on those published rates, in out.
+rates() {
+	"$KERNELS/mali/predict" "$1" | jq -s 'map(.error_pct |= fabs)' >out
+}
+
+# The Pixel's read-8 misses its target of 25%, as docs/benchmarks.md says.
+test_mali_rates_kept_out_of_tuning_are_within_10_percent_on_average() {
+	rates held-out
+	holds 'length == 47' 'map(.error_pct) | add / length <= 10' \
+		'map(select(.chip == "pixel-fold" and .error_pct > 25).case) - ["read-8"] == []'
+}
+
+test_pin_mali_rates_are_within_20_percent_and_5_on_average() {
+	rates tuning
+	holds 'length == 45' 'all(.error_pct <= 20)' 'map(.error_pct) | add / length <= 5'
 }
 
 test_pin_matrix_multiplies_come_in_the_published_order() {

@@ -313,17 +313,77 @@ test_invented_data_that_steers_is_named() {
 	holds '.invented_data == [] and .notes == []'
 }
 
+test_each_malis_predicted_counters_are_ones_that_it_has() {
+	local model
+	copy_kernel '"global": [64]'
+	for model in g57 g72 g78 g610 g615 g710 g715 g720 g725; do
+		sim --gpu "mali-$model"
+		holds '.counters | length > 15'
+		soctap list --full --gpu "$model" | grep -oE 'Mali\w+' >known
+		! jq -r '.counters | keys[]' out | grep -vxFf known || fail "a $model has no such counter"
+	done
+}
+
+# 65,536 warps each do 64 trips.
+test_the_profile_says_which_loops_are_unrolled_and_what_their_test_costs() {
+	local trips=$((65536 * 64)) rolled='unrolls_only_for_loads: 1'
+	kernel "$(floats)"', {"type": "int", "value": 64}' <<-'EOF'
+		kernel void k(global float *to, int n)
+		{
+			float x = get_local_id(0);
+			for (int i = 0; i < n; i++)
+				x = fma(x, x, x);
+			to[get_global_id(0)] = x;
+		}
+	EOF
+	toy "$rolled, branches_on_zero: 0" && sim
+	holds ".instructions.cvt | near(3 * $trips; 0.06)"
+	toy "$rolled, branches_on_zero: 1" && sim
+	holds ".instructions.cvt | near(2 * $trips; 0.08)"
+	toy 'unrolls_only_for_loads: 0, unroll_size: 24' && sim
+	holds ".instructions.cvt < $trips"
+}
+
+test_the_profile_says_whether_products_are_narrowed_to_the_half_that_is_used() {
+	kernel "$(floats)"', {"type": "int", "value": 3}' <<-'EOF'
+		kernel void k(global int *to, int m)
+		{
+			long x = get_local_id(0) * m;
+			x *= x + m;
+			to[get_global_id(0)] = x * (x + m);
+		}
+	EOF
+	toy 'keeps_wide_products: 0, "op.mul64": {mul: 1}' && sim
+	holds '.instructions.mul == 0'
+	toy 'keeps_wide_products: 1, "op.mul64": {mul: 1}' && sim
+	holds '.instructions.mul >= 65536'
+}
+
+# A warp takes four cycles for 16 bytes a lane, and one to store. 1 Mi work-items are 16,384 warps a core.
+test_neighbouring_words_are_one_load_that_takes_a_cycle_for_each() {
+	kernel "$(floats 64), $(floats)" <<-'EOF'
+		kernel void k(global const float *from, global float *to)
+		{
+			from += get_group_id(0) % 8 + 1;
+			to[get_global_id(0)] = from[0] * from[1] + from[2] * from[3];
+		}
+	EOF
+	sim
+	holds '.instructions.load_store == 2 * 65536' \
+		'.utilisation_pct.load_store / 100 * .cycles | near(5 * 16384; 0.02)'
+}
+
 test_a_profile_is_a_name_or_a_path_and_a_wrong_one_names_the_value() {
 	copy_kernel '"global": [64]'
 	sim --gpu G715
 	holds '.profile.name == "mali-g715"'
 	sim --gpu 'Mali-G610 r0p0'
-	holds '.profile | .name == "mali-g710" and .cores == 4'
-	has err 'mali-g710 covers Mali-G610 r0p0; simulating 4 cores'
+	holds '.profile | .name == "mali-g610" and .cores == 4'
+	has err 'mali-g610 covers Mali-G610 r0p0; simulating 4 cores'
 	echo '{"format": 1, "base": "h100", "values": {}}' >mine.json
 	sim --gpu ./mine.json
 	holds '.profile | .name == "mine.json" and (.checked_against | test("^nothing"))'
-	sim_refuses 2 "no profile 'mali-g1'; give mali-g72, .*h100, or a file's path" --gpu mali-g1
+	sim_refuses 2 "no profile 'mali-g1'; give mali-g57, .*h100, or a file's path" --gpu mali-g1
 	sim_refuses 1 'm\.json: format: missing' --gpu m.json
 	toy 'cores: 0'
 	sim_refuses 1 'toy\.json: values\.cores\.value: expected a whole number from 1 to'

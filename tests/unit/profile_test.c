@@ -45,8 +45,13 @@ static void each_shipped_profile_is_whole(void **state __maybe_unused)
 	} shipped[] = { { "h100", "", 32 },
 			{ "mali-g72", "bifrost", 4 },
 			{ "mali-g78", "valhall", 16 },
+			{ "mali-g57", "valhall", 16 },
+			{ "mali-g610", "valhall-csf", 16 },
+			{ "mali-g615", "valhall-csf", 16 },
 			{ "mali-g710", "valhall-csf", 16 },
-			{ "mali-g715", "valhall-csf", 16 } };
+			{ "mali-g715", "valhall-csf", 16 },
+			{ "mali-g720", "5th-gen", 16 },
+			{ "mali-g725", "5th-gen", 16 } };
 
 	for (size_t i = 0; i < ARRAY_SIZE(shipped); i++) {
 		assert_int_equal(profile_read(&gpu, shipped[i].name), 0);
@@ -62,11 +67,13 @@ static void a_mali_finds_the_profile_that_covers_it(void **state __maybe_unused)
 		const char *gpu, *profile;
 		unsigned int cores;
 	} covered[] = {
-		{ "mali-g610", "mali-g710", 4 },      { "Mali-G610 MC6 r0p0", "mali-g710", 6 },
+		{ "mali-g610", "mali-g610", 4 },      { "Mali-G610 MC6 r0p0", "mali-g610", 6 },
+		{ "Mali-G615 r1p3", "mali-g615", 6 }, { "Mali-G68", "mali-g78", 4 },
+		{ "Mali-G77 MC7", "mali-g57", 7 },    { "Mali-G925-Immortalis", "mali-g725", 12 },
 		{ "Mali-G715 r0p0", "mali-g715", 7 }, { "Mali-G715-Immortalis", "mali-g715", 11 },
 		{ "Mali-G78 MP14", "mali-g78", 14 },  { "g71", "mali-g72", 12 }
 	};
-	static const char *const refused[] = { "Mali-G2-Ultra", "Mali-G720", "mali-g610.json",
+	static const char *const refused[] = { "Mali-G2-Ultra", "Mali-G76", "mali-g610.json",
 					       "mali-g78-tuned", "./g78" };
 
 	for (size_t i = 0; i < ARRAY_SIZE(covered); i++) {
@@ -98,6 +105,12 @@ static void a_file_overrides_its_base_value_by_value(void **state __maybe_unused
 	assert_int_equal(count_values(&gpu), count_values(&base));
 	assert_true(profile_count(&gpu, ORIGIN_GUESSED) > profile_count(&base, ORIGIN_GUESSED));
 	assert_string_not_equal(gpu.checked_against, base.checked_against);
+}
+
+static void a_profile_based_on_a_g710_is_still_for_a_g610(void **state __maybe_unused)
+{
+	assert_int_equal(read_text("{\"format\": 1, \"base\": \"mali-g710\", \"values\": {}}"), 0);
+	assert_true(profile_is_for(&gpu, "Mali-G610 r0p0"));
 }
 
 static void numbers_are_written_as_in_a_manifest(void **state __maybe_unused)
@@ -144,6 +157,7 @@ int main(void)
 		cmocka_unit_test(each_shipped_profile_is_whole),
 		cmocka_unit_test(a_mali_finds_the_profile_that_covers_it),
 		cmocka_unit_test(a_file_overrides_its_base_value_by_value),
+		cmocka_unit_test(a_profile_based_on_a_g710_is_still_for_a_g610),
 		cmocka_unit_test(numbers_are_written_as_in_a_manifest),
 		cmocka_unit_test(a_wrong_value_is_named),
 		cmocka_unit_test(a_wrong_file_is_refused),

@@ -25,7 +25,7 @@ _soctap_values() {
 	*:-m | *:--metrics) echo all && "$1" list --full | awk '/^[^ ]/ && $2 != "[events]" { print $1 }' ;;
 	*:-e | *:--events) "$1" list --full | awk '$2 == "[events]" { print $1 }' ;;
 	sim:--gpu | compare:--gpu | calibrate:--from)
-		"$1" sim --help | sed -n 's/^  --gpu PROFILE *\(.*\), or a file/\1/p' | tr -d ,
+		"$1" sim --help | sed -n '/^  --gpu PROFILE/,/or a file/p' | grep -oE '[a-z0-9-]+,' | tr -d ,
 		;;
 	*) return 1 ;;
 	esac 2>/dev/null

@@ -11,21 +11,45 @@
 #include "workload/profile_keys.h"
 
 EMBED_TEXT(profile_h100, "user/workload/profiles/h100.json");
+EMBED_TEXT(profile_g57, "user/workload/profiles/mali-g57.json");
 EMBED_TEXT(profile_g72, "user/workload/profiles/mali-g72.json");
 EMBED_TEXT(profile_g78, "user/workload/profiles/mali-g78.json");
+EMBED_TEXT(profile_g610, "user/workload/profiles/mali-g610.json");
+EMBED_TEXT(profile_g615, "user/workload/profiles/mali-g615.json");
 EMBED_TEXT(profile_g710, "user/workload/profiles/mali-g710.json");
 EMBED_TEXT(profile_g715, "user/workload/profiles/mali-g715.json");
+EMBED_TEXT(profile_g720, "user/workload/profiles/mali-g720.json");
+EMBED_TEXT(profile_g725, "user/workload/profiles/mali-g725.json");
 
+/*
+ * A GPU gets the first that lists it. mali-g710 and mali-g715 also list the smaller models that come
+ * before them, because users' profiles inherit those lists.
+ */
 static const struct {
 	const char *name, *text;
 } shipped[] = {
-	{ "mali-g72", profile_g72 },   { "mali-g78", profile_g78 }, { "mali-g710", profile_g710 },
-	{ "mali-g715", profile_g715 }, { "h100", profile_h100 },
+	{ "mali-g57", profile_g57 },   { "mali-g72", profile_g72 },   { "mali-g78", profile_g78 },
+	{ "mali-g610", profile_g610 }, { "mali-g615", profile_g615 }, { "mali-g710", profile_g710 },
+	{ "mali-g715", profile_g715 }, { "mali-g720", profile_g720 }, { "mali-g725", profile_g725 },
+	{ "h100", profile_h100 },
 };
 
 static const char *const origin_names[ORIGINS] = { "published", "measured", "guessed" };
 static const char *const pipe_names[PIPES] = {
 	"fma", "cvt", "mul", "sfu", "fp64", "control", "load_store", "constant", "texture",
+};
+
+/*
+ * A file of release 1.0 that has no base lacks the values that were added since. It gets these,
+ * with which the simulator does as it did then.
+ */
+static const struct {
+	size_t offset;
+	double value;
+} later_values[] = {
+	{ offsetof(struct profile, branches_on_zero), 0 },
+	{ offsetof(struct profile, keeps_wide_products), 0 },
+	{ offsetof(struct profile, unrolls_only_for_loads), 0 },
 };
 
 struct profile_reader {
@@ -218,15 +242,28 @@ int profile_check(const struct profile *gpu)
 		return fail("default_group_items, max_group_items and max_threads must not fall");
 	if (gpu->local_bytes && !gpu->banks)
 		return fail("banks is 0, but local_bytes gives the GPU a scratchpad");
-	if (*gpu->counters && !text_in_list("bifrost,valhall,valhall-csf", gpu->counters))
-		return fail("counters: expected bifrost, valhall or valhall-csf");
+	if (*gpu->counters && !text_in_list("bifrost,valhall,valhall-csf,5th-gen", gpu->counters))
+		return fail("counters: expected bifrost, valhall, valhall-csf or 5th-gen");
 	return 0;
 }
 
-static int finish(const struct profile_reader *reader, const char *name)
+static void supply_later_values(struct profile_reader *reader)
+{
+	for (size_t i = 0; i < ARRAY_SIZE(later_values); i++) {
+		void *member = (char *)reader->profile + later_values[i].offset;
+		bool *given = &reader->given[profile_key_of(reader->profile, member)];
+
+		if (!*given)
+			profile_set(reader->profile, member, later_values[i].value, ORIGIN_GUESSED);
+		*given = true;
+	}
+}
+
+static int finish(struct profile_reader *reader, const char *name)
 {
 	struct profile *profile = reader->profile;
 
+	supply_later_values(reader);
 	for (size_t i = 0; i < PROFILE_VALUES; i++) {
 		if (!reader->given[i])
 			return fail("values.%s: missing; add it, or name a shipped profile as base",
@@ -275,7 +312,7 @@ static unsigned long listed_cores(const struct profile *profile, const struct ma
 static int read_covering(struct profile *profile, const char *gpu)
 {
 	const struct mali_name name = mali_name_parse(gpu);
-	char names[128] = "";
+	char names[160] = "";
 	unsigned long cores;
 
 	if (!*name.model || name.has_other_words || !profile_find_shipped(profile, gpu)) {

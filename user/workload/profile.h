@@ -67,7 +67,8 @@ enum operation {
 	X(texture_cache_bytes, 0, 1 << 24) X(texture_bytes_per_cycle, 1, 1024) \
 	X(texture_filter_cost, 1, 8) X(texture_tile_bytes, 0, 128) X(l2_bytes, 1024, 1 << 30) \
 	X(l2_slices, 1, 1024) X(l2_stays_warm, 0, 1) \
-	X(bus_bytes, 1, 1024) X(dram_burst_bytes, 32, 128)
+	X(bus_bytes, 1, 1024) X(dram_burst_bytes, 32, 128) \
+	X(branches_on_zero, 0, 1) X(keeps_wide_products, 0, 1) X(unrolls_only_for_loads, 0, 1)
 /* clang-format on */
 
 /* clang-format off */
@@ -114,7 +115,7 @@ struct profile {
 	char name[64], base[64];
 	char gpu[256]; /* the models that it is for, separated by commas; "" for any */
 	char checked_against[512];
-	/* Its set of Arm's counters: "bifrost", "valhall", "valhall-csf", or "" for no Mali. */
+	/* Arm's counters: "bifrost", "valhall", "valhall-csf", "5th-gen", or "" for no Mali. */
 	char counters[16];
 	/* The most work-items in a group's third dimension, or 0 if that has no limit of its own. */
 	unsigned int max_group_depth;

@@ -10,6 +10,8 @@
 #define VALHALL 0x9000
 #define VALHALL_CSF 0xa000
 #define VALHALL_TWO_FMA_PIPES 0xb000
+#define FIFTH_GENERATION 0xc000
+#define FIFTH_GENERATION_TWO_CVT_PIPES 0xd000
 /* No phone's GPU has as many. */
 #define DESKTOP_CORES 32
 
@@ -26,7 +28,7 @@ const char *nearest_profile(const struct device_facts *device)
 
 	/* A Mali that the table lacks is newer than all that it has. */
 	if (!mali && gpu_is_mali(device->name) && *mali_name_parse(device->name).model)
-		return "mali-g715";
+		return "mali-g725";
 	if (!mali)
 		return device->is_cpu || device->has_fp64 || device->cores > DESKTOP_CORES ?
 			       "h100" :
@@ -35,7 +37,9 @@ const char *nearest_profile(const struct device_facts *device)
 		return "mali-g72";
 	if (mali->product < VALHALL_CSF)
 		return "mali-g78";
-	return mali->product < VALHALL_TWO_FMA_PIPES ? "mali-g710" : "mali-g715";
+	if (mali->product < FIFTH_GENERATION)
+		return mali->product < VALHALL_TWO_FMA_PIPES ? "mali-g710" : "mali-g715";
+	return mali->product < FIFTH_GENERATION_TWO_CVT_PIPES ? "mali-g720" : "mali-g725";
 }
 
 /*

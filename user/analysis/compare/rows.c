@@ -12,6 +12,7 @@ static const struct {
 	{ "MaliCompQueuedCy", "compute queue" },
 	{ "MaliNonFragQueueActiveCy", "compute queue" },
 	{ "MaliNonFragActiveCy", "cores with compute work" },
+	{ "MaliCompOrBinningActiveCy", "cores with compute work" },
 	{ "MaliCoreActiveCy", "cores executing" },
 	{ "MaliNonFragWarp", "warps" },
 	{ "MaliCoreAllRegsWarp", "  of over 32 registers" },

@@ -95,6 +95,7 @@ void add_counters(json_t *answer, const struct prediction *result)
 {
 	const struct profile *gpu = result->machine->gpu;
 	bool bifrost = !strcmp(gpu->counters, "bifrost");
+	bool fifth_generation = !strcmp(gpu->counters, "5th-gen");
 	double cores = (double)result->grid.group_count / (double)result->sample.per_core;
 	bool many_registers = result->machine->kernel->registers > FULL_OCCUPANCY_REGISTERS;
 	struct mali_counts to = { json_object(), json_object() };
@@ -103,11 +104,12 @@ void add_counters(json_t *answer, const struct prediction *result)
 	if (!*gpu->counters)
 		return;
 	json_object_set_new(answer, "hardware_names", to.hardware_names);
-	if (!strcmp(gpu->counters, "valhall-csf"))
+	if (fifth_generation || !strcmp(gpu->counters, "valhall-csf"))
 		put(to, "MaliCompQueuedCy", "ITER_COMP_ACTIVE", result->cycles);
 	else
 		put(to, "MaliNonFragQueueActiveCy", "JS1_ACTIVE", result->cycles);
-	put(to, "MaliNonFragActiveCy", "COMPUTE_ACTIVE", result->cycles * cores);
+	put(to, fifth_generation ? "MaliCompOrBinningActiveCy" : "MaliNonFragActiveCy",
+	    "COMPUTE_ACTIVE", result->cycles * cores);
 	put(to, "MaliCoreActiveCy", "EXEC_CORE_ACTIVE", result->cycles * cores);
 	put(to, "MaliNonFragWarp", "COMPUTE_WARPS", count_warps(result));
 	if (!bifrost)

@@ -11,6 +11,7 @@
 #include "sim/front/llvm_passes.h"
 #include "sim/front/optimize.h"
 #include "sim/front/unroll.h"
+#include "sim/front/wide_products.h"
 
 #define VECTOR_ALIGNMENT 16
 
@@ -64,9 +65,33 @@ static void align_variables(LLVMValueRef kernel)
 	}
 }
 
-/* LLVM 22 also merges across gaps, into masked accesses, which the simulator needs split again. */
-static int merge_accesses(LLVMModuleRef module, const struct profile *gpu)
+/*
+ * LLVM merges only what is aligned, so on a GPU that needs no alignment that chooses what is merged.
+ * A Mali's published times show merging in global memory, but not in local memory.
+ */
+static void mark_mergeable(LLVMValueRef kernel, const struct profile *gpu)
 {
+	for_each_block(block, kernel) {
+		for_each_instruction(access, block) {
+			const bool stores = LLVMIsAStoreInst(access);
+			bool is_local;
+
+			if (!stores && !LLVMIsALoadInst(access))
+				continue;
+			is_local = address_space_of(LLVMGetOperand(access, stores)) == AS_LOCAL;
+			LLVMSetAlignment(access,
+					 is_local && !gpu->local_bytes ? 1 : VECTOR_ALIGNMENT);
+		}
+	}
+}
+
+/* LLVM 22 also merges across gaps, into masked accesses, which the simulator needs split again. */
+static int merge_accesses(LLVMValueRef kernel, const struct profile *gpu)
+{
+	LLVMModuleRef module = LLVMGetGlobalParent(kernel);
+
+	if (!gpu->needs_aligned_vectors)
+		mark_mergeable(kernel, gpu);
 	return run_llvm_passes(module, gpu, "function(load-store-vectorizer)") ||
 	       run_llvm_passes(module, NULL, "function(scalarize-masked-mem-intrin)");
 }
@@ -79,9 +104,11 @@ int optimize(LLVMValueRef kernel, const struct profile *gpu)
 	for_each_function(function, module)
 		prepare_function(function, kernel);
 	align_variables(kernel);
-	if (run_llvm_passes(module, gpu, "globaldce,default<O2>") ||
+	if ((gpu->keeps_wide_products && hide_truncations(kernel, gpu)) ||
+	    run_llvm_passes(module, gpu, "globaldce,default<O2>") ||
 	    unroll_over_arrays(kernel, gpu))
 		return -1;
+	restore_truncations(kernel);
 	/* Else a stride that is a variable may be 0. Any earlier, and an endless loop would vanish. */
 	add_attribute(kernel, "mustprogress");
 	if (unroll_small_loops(kernel, gpu))
@@ -89,7 +116,7 @@ int optimize(LLVMValueRef kernel, const struct profile *gpu)
 	align_variables(kernel);
 	if (run_llvm_passes(module, gpu, address_passes) ||
 	    run_llvm_passes(module, gpu, induction_passes) ||
-	    (gpu->merges_accesses && merge_accesses(module, gpu)))
+	    (gpu->merges_accesses && merge_accesses(kernel, gpu)))
 		return -1;
 	return run_llvm_passes(module, gpu, last_passes);
 }

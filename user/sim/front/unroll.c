@@ -112,6 +112,8 @@ static int unroll_up_to(LLVMValueRef kernel, const struct profile *gpu, struct m
 			continue;
 		size = body_size(block, &loads_memory);
 		/* Less is gained where there is no wait for memory to hide. */
+		if (!loads_memory && gpu->unrolls_only_for_loads)
+			continue;
 		if (size * (loads_memory || factor == UNROLL_FACTOR ? 1 : 2) > limit)
 			continue;
 		ask_to_unroll(block, factor);

@@ -178,6 +178,16 @@ static void select_logic(const struct selector *ctx, struct value *value)
 	}
 }
 
+/* Whether the comparison only asks if a register is 0, and only for its block's branch. */
+static bool is_branch_on_zero(const struct selector *ctx, const struct value *test)
+{
+	const struct kernel *kernel = ctx->kernel;
+
+	return test == &kernel->values[kernel->blocks[test->block].condition] && test->uses == 1 &&
+	       (test->variant == EQUAL || test->variant == (LESS | GREATER)) &&
+	       arg(ctx, test, 0)->bits <= 32 && is_number(arg(ctx, test, 1), 0);
+}
+
 static void select_integer(const struct selector *ctx, struct value *value)
 {
 	unsigned int size = words(ctx, value);
@@ -223,6 +233,7 @@ static void select_integer(const struct selector *ctx, struct value *value)
 	case OP_DOT8:
 		return charge(value, COST_DOT8, 1);
 	case OP_ICMP:
+		value->folded = ctx->gpu->branches_on_zero && is_branch_on_zero(ctx, value);
 		size = is_extended(ctx, arg(ctx, value, 0)) ? 1 : words(ctx, arg(ctx, value, 0));
 		return charge(value, COST_COMPARE, size);
 	default:

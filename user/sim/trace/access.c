@@ -132,6 +132,9 @@ static void record_lanes(struct tracer *tracer, struct warp *warp, const struct 
 	else if (gpu->banks && count)
 		access->cycles = MAX(MAX(access->cycles, conflicts.words),
 				     register_cycles(addresses, count, bytes, scratchpad));
+	/* With no banks, the registers still take only a line's worth in a cycle, even of one address. */
+	if (!gpu->banks && !own_cache)
+		access->cycles = MAX(access->cycles, howmany(count * bytes, gpu->line_bytes));
 	/* Where the compiler sees one address for all, it adds up the lanes first. */
 	if (value->op == OP_ATOMIC && access->touch_count &&
 	    !tracer->kernel->values[value->args[0]].uniform)
