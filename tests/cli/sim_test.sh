@@ -359,6 +359,32 @@ test_the_profile_says_whether_products_are_narrowed_to_the_half_that_is_used() {
 	holds '.instructions.mul >= 65536'
 }
 
+# 16 sums over 64 trips in 65,536 warps. A pair of halves has one register and one instruction.
+test_like_operations_on_single_halves_are_paired_unless_one_needs_the_other() {
+	local steps=$((16 * 64 * 65536)) apart
+	kernel "$(floats 1024), $(floats)"', {"type": "int", "value": 64}' <<-'EOF'
+		kernel void k(global const half16 *from, global half *to, int n)
+		{
+			half sums[16] = { 0 }, by = get_local_id(0), total = 0;
+			for (int i = 0; i < n; i++) {
+				half16 row = from[i];
+				_Pragma("unroll") for (int j = 0; j < 16; j++)
+					sums[SUM] = fma(row[j], by, sums[SUM]);
+			}
+			_Pragma("unroll") for (int j = 0; j < 16; j++)
+				total += sums[j];
+			to[get_global_id(0)] = total;
+		}
+	EOF
+	sim --options -DSUM=0
+	holds ".instructions.fma | near($steps; 0.04)"
+	toy 'packs_narrow_types: 0, target_registers: 16, register_step: 1' && sim --options -DSUM=j
+	holds ".instructions.fma | near($steps; 0.04)"
+	apart=$(jq .occupancy.registers out)
+	toy 'target_registers: 16, register_step: 1' && sim --options -DSUM=j
+	holds ".instructions.fma | near($steps / 2; 0.04)" ".occupancy.registers <= $apart - 8"
+}
+
 # A warp takes four cycles for 16 bytes a lane, and one to store. 1 Mi work-items are 16,384 warps a core.
 test_neighbouring_words_are_one_load_that_takes_a_cycle_for_each() {
 	kernel "$(floats 64), $(floats)" <<-'EOF'

@@ -25,6 +25,17 @@ static void registers_hold_32_bits(void **state __maybe_unused)
 	assert_int_equal(registers_of(&same, &gpu), 0);
 }
 
+static void what_follows_from_the_arguments_has_no_register(void **state __maybe_unused)
+{
+	uint32_t pitch = apply(OP_MUL, apply(OP_ADD, parameter(3), number(1)), parameter(5));
+	uint32_t place = apply(OP_MUL, pitch, lane_id());
+
+	keep(place);
+	run_pass();
+	assert_int_equal(registers_of(at(pitch), &gpu), 0);
+	assert_int_equal(registers_of(at(place), &gpu), 1);
+}
+
 static void a_value_lives_up_to_its_last_use(void **state __maybe_unused)
 {
 	uint32_t early = lane_id(), late = lane_id();
@@ -64,6 +75,7 @@ int main(void)
 {
 	const struct CMUnitTest tests[] = {
 		sketch_test(registers_hold_32_bits),
+		sketch_test(what_follows_from_the_arguments_has_no_register),
 		sketch_test(a_value_lives_up_to_its_last_use),
 		sketch_test(a_value_that_a_loop_reads_lives_through_all_of_it),
 	};

@@ -134,6 +134,7 @@ struct value {
 	uint32_t uses;
 	uint32_t root; /* the only region that a pointer or an access can refer to, or 0 */
 	bool uniform; /* the same in every lane */
+	bool precomputed; /* it follows from the arguments alone, so a driver passes it like one */
 	bool evaluated; /* a branch or an address depends on it, so the trace computes it */
 	/* addresses: the earlier address that this one is computed from */
 	uint32_t derived_from;

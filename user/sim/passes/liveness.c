@@ -11,7 +11,7 @@ unsigned int registers_of(const struct value *value, const struct profile *gpu)
 	if (value->folded || value->packed || value->bits == 1 || is_fixed(value) ||
 	    (has_effect(value) && !value->uses))
 		return 0;
-	if (value->uniform && gpu->has_uniform_registers)
+	if (value->precomputed || (value->uniform && gpu->has_uniform_registers))
 		return 0;
 	return howmany(value->bits * MAX(value->elements, 1), 32);
 }

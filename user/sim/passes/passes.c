@@ -9,6 +9,8 @@ void analyse(struct kernel *kernel, const struct profile *gpu, unsigned int regi
 	prune(kernel);
 	find_bounds(kernel);
 	reuse_addresses(kernel);
+	if (gpu->packs_narrow_types)
+		pair_halves(kernel);
 	select_instructions(kernel, gpu);
 	schedule(kernel, gpu, registers);
 }

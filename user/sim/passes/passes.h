@@ -15,6 +15,8 @@ void prune(struct kernel *kernel);
 void find_bounds(struct kernel *kernel);
 /* Finds the addresses that are at a fixed distance from an earlier one. */
 void reuse_addresses(struct kernel *kernel);
+/* Lets two scalar operations on halves share an instruction and a register. */
+void pair_halves(struct kernel *kernel);
 /* Decides which operations are instructions of their own, and of which class. */
 void select_instructions(struct kernel *kernel, const struct profile *gpu);
 /* Orders each block to hide latency, and counts registers. @registers overrides that, if not 0. */

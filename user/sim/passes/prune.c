@@ -114,6 +114,22 @@ static void find_roots_and_uniforms(struct kernel *kernel)
 	}
 }
 
+/* The blocks are in order, so only a phi can come before one of its arguments. */
+static void find_precomputed(struct kernel *kernel)
+{
+	for (uint32_t i = 1; i < kernel->block_count; i++) {
+		for_each_id(id, kernel->blocks[i].values) {
+			struct value *value = &kernel->values[id];
+
+			value->precomputed = value->op == OP_ID ? is_fixed_id(value) :
+								  value->op < OP_SHUFFLE;
+			for_each_argument(arg, value)
+				value->precomputed &= is_fixed(&kernel->values[arg]) ||
+						      kernel->values[arg].precomputed;
+		}
+	}
+}
+
 static void need(struct kernel *kernel, struct id_list *pending, uint32_t id)
 {
 	if (!kernel->values[id].evaluated)
@@ -185,5 +201,6 @@ void prune(struct kernel *kernel)
 {
 	drop_unused(kernel);
 	find_roots_and_uniforms(kernel);
+	find_precomputed(kernel);
 	mark_evaluated(kernel);
 }
