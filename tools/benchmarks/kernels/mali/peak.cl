@@ -3,7 +3,7 @@
  * One chain of dependent multiply-adds on vectors, with 2 * PAIRS of them in a trip of the loop. A work-item does
  * STEPS multiply-adds of single elements. MAD may name a built-in that does them.
  */
-#include "vector.h"
+#include "vector.cl"
 
 #ifndef MAD
 #define MAD(a, b, c) ((a) * (b) + (c))

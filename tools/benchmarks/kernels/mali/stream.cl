@@ -3,7 +3,7 @@
  * Each work-item reads or writes 16 vectors. SPAN neighbouring work-items go through one range of the buffer side by
  * side. So with a SPAN of 1 a work-item's vectors are consecutive, and with the whole grid they are furthest apart.
  */
-#include "vector.h"
+#include "vector.cl"
 
 #define EACH 16
 
