@@ -42,9 +42,9 @@ test_every_kind_of_argument_comes_back_as_it_was() {
 	mkdir -p 'work dir/headers'
 	cd 'work dir'
 	echo '#include "../more.h"' >headers/factor.h
-	echo '#define FACTOR 3' >more.h
+	echo '#define FACTOR LETTER' >more.h
 	# PoCL gives -g back as options that it does not take.
-	watch -- "$LINKED" varied '-I headers -D SUM(a,b)=a+b -g'
+	watch -- "$LINKED" varied "-I headers -D SUM(a,b)=a+b -DLETTER='a' -g"
 	exits 0
 	holds '[.launches[].manifest] == ["values.json", "shared.json", "shared-2.json", "picture.json", "twice.json"]'
 	# The folder stands alone.
@@ -121,6 +121,45 @@ test_a_program_that_opens_opencl_keeps_its_results_and_its_status() {
 	has out 'libsoctap-kernels.so yes$'
 	has err 'launched no OpenCL kernel'
 	[[ ! -e none ]]
+}
+
+# The first plug-in has a function of OpenCL's name that must not be called. A library's constructor runs before ours.
+test_plug_ins_and_constructors_are_followed() {
+	echo 'void abort(void); void clFinish(void) { abort(); }' | cc -shared -fPIC -o decoy.so -x c -
+	echo 'int play(int, char **); int pair(void) { return play(2, (char *[]){"", "pair", 0}); }' >pair.c
+	cc -shared -fPIC -D_GNU_SOURCE -DLINKED -Dmain=play -I "$TOP" -o pair.so pair.c "$TOP"/tests/opencl/{program,scenes}.c -l:libOpenCL.so.1
+	watch -- python3 -c 'import ctypes; ctypes.CDLL("./decoy.so"); ctypes.CDLL("./pair.so").pair()'
+	exits 0
+	holds '[.launches[].count] == [5, 3, 1]'
+	echo 'int pair(void); __attribute__((constructor)) static void early(void) { pair(); }' |
+		cc -shared -fPIC -o early.so -x c - -x none "$PWD/pair.so"
+	echo 'int main(void) { return 0; }' | cc -o host -x c - -x none -Wl,--no-as-needed "$PWD/early.so"
+	watch -- ./host
+	holds '[.launches[].count] == [5, 3, 1]'
+}
+
+test_a_header_that_changes_between_builds_is_kept_for_each() {
+	local manifest
+	watch -- "$LINKED" headers '#define V 1' '#define V 2'
+	holds '[.launches[].manifest] == ["k.json", "k-2.json"]'
+	for manifest in k/*.json; do
+		run soctap run "$manifest" --repeats 1 --format json
+		holds '.reproduces'
+	done
+}
+
+test_signals_reach_the_program_and_its_death_is_ours() {
+	run soctap kernels -o k -- sh -c 'trap "exit 4" USR1; kill -USR1 $PPID; while :; do sleep 0.05; done'
+	exits 4
+	python3 -c 'import subprocess, sys; sys.exit(subprocess.call(sys.argv[1:]) != -15)' \
+		soctap kernels -o k -- sh -c 'kill $$'
+}
+
+test_trials_of_a_tuner_do_not_crowd_out_what_it_chose() {
+	on_test_library
+	FAKE_CL_GROUP_ITEMS=300 watch -- "$OPENING" tuning
+	holds '[.launches[] | select(.manifest).local[0]] == [range(300; 44; -1), 1]' \
+		'[.launches[].count] | add == 310'
 }
 
 test_launches_that_are_refused_wait_or_have_no_source() {

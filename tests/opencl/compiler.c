@@ -52,6 +52,8 @@ cl_int clGetProgramBuildInfo(cl_program program, cl_device_id device, cl_program
 cl_int clGetProgramInfo(cl_program program, cl_program_info what, size_t room, void *to,
 			size_t *size)
 {
+	if (what == CL_PROGRAM_CONTEXT)
+		return answer_number((size_t)object(NULL), room, to);
 	return what == CL_PROGRAM_SOURCE ? answer_text(program->source, room, to, size) :
 					   CL_INVALID_VALUE;
 }
@@ -111,8 +113,6 @@ cl_int clGetKernelInfo(cl_kernel kernel, cl_kernel_info what, size_t room, void 
 		return answer_text(kernel->name, room, to, size);
 	case CL_KERNEL_PROGRAM:
 		return answer_number((size_t)kernel->program, room, to);
-	case CL_KERNEL_CONTEXT:
-		return answer_number((size_t)object(NULL), room, to);
 	case CL_KERNEL_NUM_ARGS:
 		while (copy_parameter(kernel, count, text))
 			count++;

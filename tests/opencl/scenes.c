@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* What the test program can do. The test library plays "pair", "many" and "named", and PoCL all. */
+/* What the test program can do. The test library plays "pair", "many", "tuning" and "named", and PoCL all. */
 #include <dlfcn.h>
 #include <pthread.h>
 #include <signal.h>
@@ -85,6 +85,37 @@ static void play_many(char **arguments)
 	}
 	MUST(CL(Finish)(queue));
 	printf("%.6f\n", now_s() - start_s);
+}
+
+/* Tries groups of 600 down to 1 work-items, whether or not they are taken, and then uses the last 10 times. */
+static void play_tuning(char **arguments __attribute__((__unused__)))
+{
+	cl_kernel scale = scaling(build(plain, ""), buffer_of(ITEMS, 0, 0), 2);
+
+	for (size_t local = 600; local; local--)
+		CL(EnqueueNDRangeKernel)(queue, scale, 1, NULL, &local, &local, 0, NULL, NULL);
+	for (int i = 0; i < 10; i++)
+		launch(scale, 1, 1);
+}
+
+/* Builds one source with each argument as the text of its header, and launches it. */
+static void play_headers(char **arguments)
+{
+	cl_mem x = buffer_of(64, 0, 0);
+
+	for (; *arguments; arguments++) {
+		FILE *header = fopen("made.h", "we");
+		cl_kernel kernel;
+
+		if (!header || fputs(*arguments, header) < 0 || fclose(header))
+			exit(EXIT_FAILURE);
+		kernel = kernel_of(
+			build("#include \"made.h\"\nkernel void k(global float *x) { *x += V; }",
+			      "-I."),
+			"k");
+		SET(kernel, 0, x);
+		launch(kernel, 1, 1);
+	}
 }
 
 /* A kernel for each argument, which is its name. */
@@ -304,7 +335,15 @@ static void play_next(char **arguments)
 }
 
 const struct scene scenes[] = {
-	{ "pair", play_pair },	     { "many", play_many },	{ "named", play_named },
-	{ "varied", play_varied },   { "binary", play_binary }, { "awkward", play_awkward },
-	{ "threads", play_threads }, { "next", play_next },	{ 0 },
+	{ "pair", play_pair },
+	{ "many", play_many },
+	{ "named", play_named },
+	{ "varied", play_varied },
+	{ "binary", play_binary },
+	{ "awkward", play_awkward },
+	{ "threads", play_threads },
+	{ "next", play_next },
+	{ "tuning", play_tuning },
+	{ "headers", play_headers },
+	{ 0 },
 };

@@ -4,7 +4,9 @@
 #include <poll.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/prctl.h>
 #include <sys/signalfd.h>
+#include <sys/wait.h>
 
 #include "base/child.h"
 #include "base/signals.h"
@@ -25,12 +27,12 @@ struct kernels_arguments {
 	char *const *command;
 };
 
-/* @child is 0 once the program has ended, with @status. */
+/* @child is 0 once the program has ended, with @status, and perhaps by a @fatal_signal. */
 struct watched_program {
 	struct collection collection;
 	int signals;
 	pid_t child;
-	int status;
+	int status, fatal_signal;
 };
 
 enum {
@@ -89,17 +91,39 @@ static int parse_arguments(struct kernels_arguments *arguments, int argc, char *
 	return 0;
 }
 
-/* The program decides what a signal means. One from the terminal has reached it already. */
+/*
+ * The program decides what a signal means. One from the terminal has reached it already, but for a
+ * hang-up, which goes only to the leader of the session.
+ */
 static void take_signal(struct watched_program *program)
 {
 	struct signalfd_siginfo signal;
+	siginfo_t end = { 0 };
 
 	if (read(program->signals, &signal, sizeof(signal)) != sizeof(signal))
 		return;
-	if (signal.ssi_signo != SIGCHLD && signal.ssi_code != SI_KERNEL)
+	if (signal.ssi_signo == SIGHUP ?
+		    getsid(0) == getpid() || signal.ssi_code != SI_KERNEL :
+		    signal.ssi_signo != SIGCHLD && signal.ssi_code != SI_KERNEL)
 		kill(program->child, (int)signal.ssi_signo);
-	if (child_ended(program->child, &program->status))
-		program->child = 0;
+	if (waitid(P_PID, (id_t)program->child, &end, WEXITED | WNOHANG) || !end.si_pid)
+		return;
+	program->child = 0;
+	program->fatal_signal = end.si_code == CLD_EXITED ? 0 : end.si_status;
+	program->status = end.si_status + (program->fatal_signal ? SHELL_SIGNAL_BASE : 0);
+}
+
+/* A shell stops its script after Ctrl-C only if the command died of that. We leave no core file. */
+static void die_of(int fatal_signal)
+{
+	sigset_t one;
+
+	prctl(PR_SET_DUMPABLE, 0);
+	signal(fatal_signal, SIG_DFL);
+	sigemptyset(&one);
+	sigaddset(&one, fatal_signal);
+	sigprocmask(SIG_UNBLOCK, &one, NULL);
+	raise(fatal_signal);
 }
 
 static bool await_socket(void *context, int socket)
@@ -202,6 +226,10 @@ static int watch_program(struct watched_program *program, char *const *command)
 	int listener = -1;
 
 	signals_block(&signals);
+	sigaddset(&signals, SIGQUIT);
+	sigaddset(&signals, SIGUSR1);
+	sigaddset(&signals, SIGUSR2);
+	sigprocmask(SIG_BLOCK, &signals, NULL);
 	if (collection_share_table(&program->collection)) {
 		warning("%s runs unwatched: %s", command[0], error_text());
 	} else {
@@ -226,7 +254,7 @@ static int watch_program(struct watched_program *program, char *const *command)
 static int run_kernels(int argc, char **argv)
 {
 	struct kernels_arguments arguments;
-	struct watched_program program;
+	struct watched_program program = { 0 };
 	int status;
 
 	if (parse_arguments(&arguments, argc, argv) || child_check(arguments.command[0]))
@@ -235,6 +263,8 @@ static int run_kernels(int argc, char **argv)
 				 arguments.max_total) ?:
 			 watch_program(&program, arguments.command);
 	collection_close(&program.collection);
+	if (program.fatal_signal)
+		die_of(program.fatal_signal);
 	return status;
 }
 

@@ -147,21 +147,23 @@ static uint64_t hash_argument(uint64_t hash, const struct described_argument *ar
 	return hash_word(hash, (uint64_t)saved->memory << 32 | saved->sampler);
 }
 
-struct described_arguments *arguments_describe(const struct kernel *kernel)
+struct described_arguments *arguments_describe(const struct kernel *kernel,
+					       const struct function *function)
 {
 	static const struct kernel_argument never_set;
-	const size_t count = kernel->function->parameter_count;
+	const size_t count = function->parameter_count;
 	struct described_arguments *arguments =
 		calloc(1, sizeof(*arguments) + count * sizeof(*arguments->list));
 
 	if (!arguments)
 		return NULL;
+	arguments->function = function;
 	arguments->count = count;
 	arguments->obstacle = kernel->program.has_source ? OBSTACLE_NONE : OBSTACLE_NO_SOURCE;
 	for (size_t i = 0; i < count; i++) {
 		enum launch_obstacle obstacle;
 
-		arguments->list[i].saved.parameter = kernel->function->parameters[i];
+		arguments->list[i].saved.parameter = function->parameters[i];
 		obstacle = describe(&arguments->list[i], i < kernel->argument_count ?
 								 &kernel->arguments[i] :
 								 &never_set);

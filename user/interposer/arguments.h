@@ -24,13 +24,15 @@ struct described_argument {
 
 /* Launches with the same @hash have the same manifest, but for what their buffers hold. */
 struct described_arguments {
+	const struct function *function;
 	uint64_t hash;
 	enum launch_obstacle obstacle;
 	size_t count;
 	struct described_argument list[];
 };
 
-/* The kernel's function must be known. The caller frees the result, which is NULL with no memory. */
-struct described_arguments *arguments_describe(const struct kernel *kernel);
+/* The caller frees the result, which is NULL with no memory. */
+struct described_arguments *arguments_describe(const struct kernel *kernel,
+					       const struct function *function);
 
 #endif

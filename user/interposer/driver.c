@@ -59,33 +59,57 @@ static int take_nth_object(struct dl_phdr_info *info, size_t size __maybe_unused
 	return 1;
 }
 
-/*
- * A plug-in that links OpenCL calls us too, but its libraries are hidden from RTLD_NEXT. The one
- * that has the function is kept open, because we keep the address.
- */
-static void *find_in_plugins(const char *name)
+void *driver_find_global(const char *name)
 {
-	struct loaded_object object;
-
-	for (size_t i = 1; object.to_skip = i, dl_iterate_phdr(take_nth_object, &object); i++) {
-		void *handle = *object.path ? dlopen(object.path, RTLD_LAZY | RTLD_NOLOAD) : NULL;
-		void *function = handle ? real_dlsym()(handle, name) : NULL;
-
-		if (function && !is_our_own(function))
-			return function;
-		if (handle)
-			dlclose(handle);
-	}
-	return NULL;
-}
-
-void *driver_find_linked(const char *name)
-{
-	void *function = real_dlsym()(RTLD_NEXT, name) ?: find_in_plugins(name);
+	void *function = real_dlsym()(RTLD_NEXT, name);
 
 	/* The program must not see the errors of our search as its own. */
 	dlerror();
 	return function;
+}
+
+/* Searches the loaded object @path and what it links. With @follows, our own calls go there too. */
+static void *find_from(const char *path, const char *name, bool follows)
+{
+	void *handle = *path ? dlopen(path, RTLD_LAZY | RTLD_NOLOAD) : NULL;
+	void *function = handle ? real_dlsym()(handle, name) : NULL;
+
+	if (function && is_our_own(function))
+		function = NULL;
+	if (function)
+		driver_pin(function);
+	if (function && follows)
+		driver_follow_opened(real_dlsym(), handle);
+	if (handle)
+		dlclose(handle);
+	dlerror();
+	return function;
+}
+
+static void *find_in_opencl_library(const char *name)
+{
+	struct loaded_object object;
+	void *function = NULL;
+
+	for (size_t i = 1; !function; i++) {
+		object.to_skip = i;
+		if (!dl_iterate_phdr(take_nth_object, &object))
+			break;
+		if (strstr(object.path, "libOpenCL") || strstr(object.path, "mali.so"))
+			function = find_from(object.path, name, false);
+	}
+	return function;
+}
+
+/* A caller that jumped to us has left no address of its own. Then OpenCL's library is the best guess. */
+void *driver_find_local(const char *name, const void *caller)
+{
+	Dl_info plugin;
+	void *function = caller && dladdr(caller, &plugin) ?
+				 find_from(plugin.dli_fname, name, true) :
+				 NULL;
+
+	return function ?: find_in_opencl_library(name);
 }
 
 void driver_pin(const void *function)
@@ -118,7 +142,7 @@ static void *find_real(void *context __maybe_unused, const char *name)
 
 	if (function)
 		driver_pin(function);
-	return function ?: driver_find_linked(name);
+	return function ?: driver_find_global(name) ?: find_in_opencl_library(name);
 }
 
 static bool is_bound;

@@ -25,8 +25,10 @@ typedef void *symbol_finder(void *handle, const char *name);
 /* Gives the C library's dlsym(), which the interposer's own hides. */
 symbol_finder *real_dlsym(void);
 
-/* Gives the function that a program which links OpenCL would call without us, or NULL. */
-void *driver_find_linked(const char *name);
+/* Each gives the function that a program which links OpenCL would call without us, or NULL. */
+void *driver_find_global(const char *name);
+/* This is for a plug-in, whose libraries only it sees. @caller is an address in its code, or NULL. */
+void *driver_find_local(const char *name, const void *caller);
 /*
  * The program has looked up OpenCL in a library that it opened, with @find and @handle. Returns
  * whether that is the library which we follow. We follow the first.

@@ -15,6 +15,7 @@
 #include <string.h>
 
 #include "interposer/driver.h"
+#include "interposer/hash.h"
 #include "interposer/kernel.h"
 #include "interposer/launch.h"
 #include "interposer/queues.h"
@@ -24,9 +25,8 @@
 #define EXPORTED __attribute__((__visibility__("default")))
 #define LIST(...) __VA_ARGS__
 #define WAITS cl_uint count, const cl_event *waits, cl_event *event
+#define CALL_SITES 64
 #define PIXEL_FINDER "loadOpenCLPointer"
-
-typedef void CL_CALLBACK build_callback(cl_program program, void *data);
 
 /*
  * Each row has the type, the name, the parameters, the arguments, and how the call is watched.
@@ -53,13 +53,13 @@ typedef void CL_CALLBACK build_callback(cl_program program, void *data);
 	     (cl_program program, cl_uint count, const cl_device_id *devices, const char *options, \
 	      build_callback *notify, void *data),                                                 \
 	     (program, count, devices, options, notify, data),                                    \
-	     BEFORE, program_built(program, options))                                              \
+	     watch_build, next)                                                                    \
 	HOOK(cl_program, LinkProgram,                                                              \
 	     (cl_context context, cl_uint count, const cl_device_id *devices, const char *options, \
 	      cl_uint nr_parts, const cl_program *parts, build_callback *notify, void *data,       \
 	      cl_int *status),                                                                     \
 	     (context, count, devices, options, nr_parts, parts, notify, data, status),            \
-	     AFTER, program_built(returned, options))                                              \
+	     AFTER, program_forget(returned))                                                      \
 	HOOK(cl_int, RetainKernel, (cl_kernel kernel), (kernel), IF_DONE, kernel_retain(kernel))   \
 	HOOK(cl_int, ReleaseKernel, (cl_kernel kernel), (kernel), BEFORE, kernel_release(kernel))  \
 	HOOK(cl_kernel, CloneKernel, (cl_kernel kernel, cl_int *status), (kernel, status),         \
@@ -76,6 +76,29 @@ typedef void CL_CALLBACK build_callback(cl_program program, void *data);
 	     watch_range, next)                                                                    \
 	HOOK(cl_int, EnqueueTask, (cl_command_queue queue, cl_kernel kernel, WAITS),               \
 	     (queue, kernel, count, waits, event), watch_task, next)                               \
+	HOOK(cl_event, CreateUserEvent, (cl_context context, cl_int *status), (context, status),   \
+	     AFTER, count_user_event(returned ? 1 : 0))                                            \
+	HOOK(cl_int, SetUserEventStatus, (cl_event event, cl_int status), (event, status),         \
+	     IF_DONE, count_user_event(-1))                                                        \
+	HOOK(cl_int, GetEventInfo,                                                                 \
+	     (cl_event event, cl_event_info what, size_t room, void *to, size_t *size),            \
+	     (event, what, room, to, size), AFTER, collect())                                      \
+	HOOK(cl_int, EnqueueSVMMap,                                                                \
+	     (cl_command_queue queue, cl_bool blocks, cl_map_flags flags, void *at, size_t bytes,  \
+	      WAITS),                                                                              \
+	     (queue, blocks, flags, at, bytes, count, waits, event), AFTER, collect())             \
+	HOOK(cl_int, EnqueueReadBufferRect,                                                        \
+	     (cl_command_queue queue, cl_mem buffer, cl_bool blocks, const size_t *origin,         \
+	      const size_t *to_origin, const size_t *region, size_t row, size_t slice,             \
+	      size_t to_row, size_t to_slice, void *to, WAITS),                                    \
+	     (queue, buffer, blocks, origin, to_origin, region, row, slice, to_row, to_slice, to,  \
+	      count, waits, event), AFTER, collect())                                              \
+	HOOK(void *, EnqueueMapImage,                                                              \
+	     (cl_command_queue queue, cl_mem image, cl_bool blocks, cl_map_flags flags,            \
+	      const size_t *origin, const size_t *region, size_t *row, size_t *slice, WAITS,       \
+	      cl_int *status),                                                                     \
+	     (queue, image, blocks, flags, origin, region, row, slice, count, waits, event,        \
+	      status), AFTER, collect())                                                           \
 	HOOK(cl_int, Finish, (cl_command_queue queue), (queue), AFTER, collect())                  \
 	HOOK(cl_int, WaitForEvents, (cl_uint count, const cl_event *waits), (count, waits),        \
 	     AFTER, collect())                                                                     \
@@ -113,12 +136,30 @@ static void collect(void)
 	save_collect();
 }
 
-/* On Android a driver's calls to itself come here, from a namespace in which we cannot search. */
-static void *find_linked(enum hook hook, const char *name)
+/*
+ * Gives what @caller would have called without us, or NULL. On Android a driver's calls to itself
+ * come here too, from a namespace in which we cannot search.
+ */
+static void *find_linked(enum hook hook, const char *name, const void *caller)
 {
-	if (!next_linked[hook])
-		next_linked[hook] = driver_find_linked(name);
-	return next_linked[hook] ?: next_opened[hook];
+	static __thread struct call_site {
+		const void *caller;
+		enum hook hook;
+		void *next;
+	} sites[CALL_SITES];
+	struct call_site *site;
+
+	if (next_linked[hook])
+		return next_linked[hook];
+	site = &sites[hash_handle(hook, caller) % CALL_SITES];
+	if (site->next && site->caller == caller && site->hook == hook)
+		return site->next;
+	next_linked[hook] = driver_find_global(name);
+	*site = (struct call_site){ caller, hook,
+				    next_linked[hook]			    ?:
+					    driver_find_local(name, caller) ?:
+									      next_opened[hook] };
+	return site->next;
 }
 
 /* NOLINTBEGIN(bugprone-macro-parentheses) */
@@ -142,10 +183,13 @@ static void *find_linked(enum hook hook, const char *name)
 	{                                                                      \
 		return watch_##name(next_opened[HOOK_##name], LIST arguments); \
 	}
-#define DEFINE_LINKED(type, name, parameters, arguments, ...)                              \
-	static type linked_##name parameters                                               \
-	{                                                                                  \
-		return watch_##name(find_linked(HOOK_##name, "cl" #name), LIST arguments); \
+/* A program that tests a weak symbol finds ours, even with no OpenCL. */
+#define FAILURE(type) _Generic((type)0, cl_int: CL_INVALID_OPERATION, default: NULL)
+#define DEFINE_LINKED(type, name, parameters, arguments, ...)                                   \
+	static type linked_##name parameters                                                    \
+	{                                                                                       \
+		void *next = find_linked(HOOK_##name, "cl" #name, __builtin_return_address(0)); \
+		return next ? watch_##name(next, LIST arguments) : FAILURE(type);               \
 	}
 #define EXPORT(type, name, parameters, ...) \
 	EXPORTED type cl##name parameters __attribute__((__alias__("linked_" #name)));
@@ -202,7 +246,7 @@ static void *replace(enum hook hook, symbol_finder *find, void *handle)
 	void *function = find(handle, name);
 
 	if (function == entries[hook].linked)
-		return find_linked(hook, name) ? function : not_found(name);
+		return find_linked(hook, name, NULL) ? function : not_found(name);
 	if (!function || !is_followed || function == entries[hook].opened)
 		return function;
 	if (!next_opened[hook])
@@ -260,7 +304,7 @@ EXPORTED void *dlsym(void *handle, const char *name)
 
 	if (hook && handle != RTLD_NEXT && !is_in_hook())
 		return replace(hook, real_dlsym(), handle);
-	if (hook && handle == RTLD_NEXT && !find_linked(hook, name))
+	if (hook && handle == RTLD_NEXT && !find_linked(hook, name, NULL))
 		return not_found(name);
 	if (handle != RTLD_NEXT && !strcmp(name, PIXEL_FINDER) && !is_in_hook())
 		return wrap_pixel_finder(handle);

@@ -171,20 +171,34 @@ void kernel_clone(cl_kernel handle, cl_kernel original)
 	}
 }
 
+/* Two threads may launch one kernel at once. */
+static void identify(struct kernel *kernel, cl_command_queue queue)
+{
+	char *name = QUERY_TEXT(cl.GetKernelInfo, kernel->handle, CL_KERNEL_FUNCTION_NAME);
+	struct program_identity identity;
+	cl_program program;
+
+	if (name && QUERY(cl.GetKernelInfo, program, kernel->handle, CL_KERNEL_PROGRAM) &&
+	    program_identify(&identity, program, queue)) {
+		pthread_mutex_lock(&lock);
+		if (!kernel->identity) {
+			kernel->name = name;
+			kernel->program = identity;
+			kernel->identity = hash_text(identity.hash, name) | 1;
+			name = NULL;
+		}
+		pthread_mutex_unlock(&lock);
+	}
+	free(name);
+}
+
 struct kernel *kernel_identify(cl_kernel handle, cl_command_queue queue)
 {
 	struct kernel *kernel = handle ? kernel_of(handle) : NULL;
-	cl_program program;
 
 	if (!kernel || kernel->is_lost)
 		return NULL;
-	if (kernel->identity)
-		return kernel;
-	if (!kernel->name)
-		kernel->name = QUERY_TEXT(cl.GetKernelInfo, handle, CL_KERNEL_FUNCTION_NAME);
-	if (!kernel->name || !QUERY(cl.GetKernelInfo, program, handle, CL_KERNEL_PROGRAM) ||
-	    !program_identify(&kernel->program, program, queue))
-		return NULL;
-	kernel->identity = hash_text(kernel->program.hash, kernel->name) | 1;
-	return kernel;
+	if (!kernel->identity)
+		identify(kernel, queue);
+	return kernel->identity ? kernel : NULL;
 }

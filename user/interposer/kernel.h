@@ -1,10 +1,12 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /*
- * The arguments of each kernel object, which OpenCL has no call to read back. OpenCL forbids two
- * threads to use one kernel at once, so only the table of kernels has a lock.
+ * The arguments of each kernel object, which OpenCL has no call to read back. While a thread
+ * sets a kernel's arguments, OpenCL forbids others to use it, so those have no lock.
  */
 #ifndef INTERPOSER_KERNEL_H
 #define INTERPOSER_KERNEL_H
+
+#include <stdatomic.h>
 
 #include "interposer/program.h"
 
@@ -34,10 +36,11 @@ struct kernel {
 	cl_kernel handle;
 	struct kernel *next;
 	unsigned int references;
-	uint64_t hash, identity;
+	uint64_t hash;
+	atomic_uint_least64_t identity;
 	char *name;
 	struct program_identity program;
-	const struct function *function;
+	const struct function *_Atomic function;
 	bool is_lost;
 	size_t argument_count;
 	struct kernel_argument *arguments;

@@ -55,36 +55,49 @@ static uint64_t hash_range(const struct launch_call *call)
 	return hash;
 }
 
-/* Gives NULL if the call is one that the driver will refuse. *@arguments may come back NULL too. */
-static struct tally *find_tally(struct tally_table *table, struct kernel *kernel,
+/* Whether a launch with just these arguments has come often of late. Threads may lose a count here. */
+static bool is_repeated(const struct kernel *kernel, const struct launch_call *call)
+{
+	static atomic_uint_least64_t seen[RECENT_LAUNCHES];
+	const uint64_t hash = hash_word(kernel->identity, kernel->hash) + hash_range(call);
+	const uint64_t entry = seen[hash & TALLY_MASK];
+	const uint64_t times = (entry ^ hash) & ~TALLY_MASK ? 1 : (entry & TALLY_MASK) + 1;
+
+	seen[hash & TALLY_MASK] = (hash & ~TALLY_MASK) | MIN(times, REPEATS_PAST_LIMIT + 0U);
+	return times >= REPEATS_PAST_LIMIT;
+}
+
+/* *@arguments may come back NULL. */
+static struct tally *find_tally(struct tally_table *table, struct tally *rest,
+				struct kernel *kernel, cl_device_id device,
 				const struct launch_call *call,
 				struct described_arguments **arguments)
 {
 	const struct runner_launch range = range_of(call);
-	struct tally *rest;
-	cl_device_id device;
+	const struct function *function = kernel->function;
+	const bool repeats = is_repeated(kernel, call);
 
-	if (!QUERY(cl_extra.GetCommandQueueInfo, device, call->queue, CL_QUEUE_DEVICE))
-		return NULL;
-	rest = tally_of_rest(table, kernel, device);
-	if (!kernel->function || kernel->function->device != device)
-		kernel->function = function_find(&kernel->program, kernel->name, device);
-	if (!kernel->function && tally_has_room(table, rest))
-		kernel->function = function_describe(&kernel->program, call->kernel, kernel->name,
-						     device);
-	*arguments = kernel->function ? arguments_describe(kernel) : NULL;
+	if (!function || function->device != device)
+		function = function_find(&kernel->program, kernel->name, device);
+	if (!function && tally_has_room(table, rest, repeats))
+		function = function_describe(&kernel->program, call->kernel, kernel->name, device);
+	kernel->function = function;
+	*arguments = function ? arguments_describe(kernel, function) : NULL;
 	if (!*arguments)
 		return rest;
-	return tally_of_launch(table, rest, hash_word((*arguments)->hash, hash_range(call)), kernel,
-			       &range);
+	return tally_of_launch(table, rest, repeats,
+			       hash_word((*arguments)->hash, hash_range(call)), kernel, &range);
 }
 
 static cl_int launch_and_time(const struct launch_call *call, struct tally *tally)
 {
 	const uint32_t weight = tally->count >= tally->next_timed ? timer_choose(tally) : 0;
 	cl_event own, *event = call->event ?: weight ? &own : NULL;
-	const cl_int status = call_forward(call, call->waits, event);
+	cl_int status;
 
+	launch_begin();
+	status = call_forward(call, call->waits, event);
+	launch_end();
 	if (status != CL_SUCCESS)
 		return status;
 	tally->count++;
@@ -99,16 +112,22 @@ static cl_int launch_unknown(struct tally_table *table, struct kernel *kernel,
 			     const struct launch_call *call, uint64_t hash)
 {
 	struct described_arguments *arguments = NULL;
-	struct tally *tally = find_tally(table, kernel, call, &arguments);
+	struct tally *rest, *tally;
+	cl_device_id device;
 	cl_int status;
 
-	if (!tally)
+	if (!QUERY(cl_extra.GetCommandQueueInfo, device, call->queue, CL_QUEUE_DEVICE))
 		return call_forward(call, call->waits, call->event);
-	if (tally->kind == TALLY_LAUNCH && !tally->is_claimed &&
-	    launch_and_save(table, tally, kernel, arguments, call, &status))
+	rest = tally_of_rest(table, kernel, device);
+	tally = find_tally(table, rest, kernel, device, call, &arguments);
+	if (tally != rest && !tally->is_claimed &&
+	    launch_and_save(table, tally, kernel, arguments, call, &status)) {
+		rest->distinct += status == CL_SUCCESS;
+		table->distinct += status == CL_SUCCESS;
 		return status;
+	}
 	free(arguments);
-	if (tally->kind != TALLY_LAUNCH || tally->is_claimed)
+	if (tally == rest ? !tally_has_room(table, rest, true) : tally->is_claimed)
 		recent[hash & TALLY_MASK] = (hash & ~TALLY_MASK) |
 					    (uint64_t)(tally - table->tallies);
 	return launch_and_time(call, tally);
@@ -117,7 +136,9 @@ static cl_int launch_unknown(struct tally_table *table, struct kernel *kernel,
 static cl_int watch(const struct launch_call *call)
 {
 	struct tally_table *table = link_table();
-	const bool is_sound = call->dimensions && call->dimensions <= 3 && call->global;
+	const bool is_sound = call->dimensions && call->dimensions <= 3 && call->global &&
+			      call->global[0] && call->global[call->dimensions / 2] &&
+			      call->global[call->dimensions - 1];
 	struct kernel *kernel = table && is_sound && driver_bind() ?
 					kernel_identify(call->kernel, call->queue) :
 					NULL;
@@ -125,7 +146,6 @@ static cl_int watch(const struct launch_call *call)
 
 	if (!kernel)
 		return call_forward(call, call->waits, call->event);
-	await_turn();
 	hash = hash_word(kernel->identity, kernel->hash) + hash_range(call) +
 	       hash_handle(hash_seed(objects_released), call->queue);
 	entry = recent[hash & TALLY_MASK];

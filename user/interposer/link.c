@@ -16,7 +16,7 @@ __attribute__((__constructor__)) static void note_socket_name(void)
 {
 	const char *name = getenv(INTERPOSER_VARIABLE);
 
-	if (name)
+	if (name && !*socket_name)
 		snprintf(socket_name, sizeof(socket_name), "%s", name);
 }
 
@@ -56,12 +56,14 @@ int link_open(enum interposer_request request)
 
 static void map_table(void)
 {
-	const int socket = link_open(REQUEST_TABLE);
 	struct tally_table *mapped = MAP_FAILED;
 	struct stat file;
 	char reply[2];
-	int fd = -1;
+	int fd = -1, socket;
 
+	/* Another library's constructor may launch before ours has run. */
+	note_socket_name();
+	socket = link_open(REQUEST_TABLE);
 	if (socket < 0)
 		return;
 	socket_receive(socket, reply, sizeof(reply), &fd);

@@ -13,6 +13,7 @@
 #include "base/clock.h"
 #include "interposer/driver.h"
 #include "interposer/hash.h"
+#include "interposer/link.h"
 #include "interposer/program.h"
 #include "interposer/typedefs.h"
 #include "opencl/kernel_facts.h"
@@ -31,6 +32,7 @@ static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static struct known_program {
 	struct program_identity identity;
 	char *options;
+	uint64_t built_ns;
 } known[KNOWN_PROGRAMS];
 
 static const struct function *_Atomic functions[FUNCTION_BUCKETS];
@@ -48,16 +50,31 @@ static struct known_program *place_of(cl_program program)
 	return place;
 }
 
-void program_built(cl_program program, const char *options)
+static void note_build(cl_program program, const char *options)
 {
 	struct known_program *place;
 
 	pthread_mutex_lock(&lock);
 	place = place_of(program);
-	place->identity.hash = 0;
 	free(place->options);
-	place->options = strdup(options ?: "");
+	*place = (struct known_program){ .identity.handle = program,
+					 .options = options ? strdup(options) : NULL,
+					 .built_ns = boottime_ns() };
 	pthread_mutex_unlock(&lock);
+}
+
+void program_forget(cl_program program)
+{
+	note_build(program, NULL);
+}
+
+static bool has_includes(const char *source)
+{
+	for (const char *at = source; at && (at = strchr(at, '#')); at++) {
+		if (!strncmp(at + 1 + strspn(at + 1, " \t"), "include", strlen("include")))
+			return true;
+	}
+	return false;
 }
 
 char *program_source(cl_program program)
@@ -78,30 +95,43 @@ char *program_options(cl_program program, cl_device_id device)
 				    CL_PROGRAM_BUILD_OPTIONS);
 }
 
-bool program_identify(struct program_identity *identity, cl_program program, cl_command_queue queue)
+/* Asking for a binary can make a driver compile again, so only its build tells it apart. */
+static void identify(struct program_identity *identity, cl_program program, cl_device_id device,
+		     uint64_t built_ns)
 {
-	char *source, *options;
-	cl_device_id device;
+	char *source = program_source(program), *options = program_options(program, device);
 
-	pthread_mutex_lock(&lock);
-	*identity = place_of(program)->identity;
-	pthread_mutex_unlock(&lock);
-	if (identity->hash)
-		return true;
-	if (!QUERY(cl_extra.GetCommandQueueInfo, device, queue, CL_QUEUE_DEVICE))
-		return false;
-	source = program_source(program);
-	options = program_options(program, device);
 	*identity = (struct program_identity){ program, .has_source = source && *source };
-	/* Asking for a binary can make a driver compile again, so its handle has to tell it apart. */
-	identity->hash = identity->has_source ? hash_text(hash_text(0, source), options ?: "") :
-						hash_handle(0, program);
+	if (identity->has_source && !has_includes(source))
+		identity->hash = hash_text(hash_text(0, source), options ?: "");
+	else
+		identity->hash = hash_handle(hash_seed(built_ns), program);
 	free(source);
 	free(options);
 	pthread_mutex_lock(&lock);
 	place_of(program)->identity = *identity;
 	pthread_mutex_unlock(&lock);
-	return true;
+}
+
+static uint64_t recall(struct program_identity *identity, cl_program program)
+{
+	uint64_t built_ns;
+
+	pthread_mutex_lock(&lock);
+	*identity = place_of(program)->identity;
+	built_ns = place_of(program)->built_ns;
+	pthread_mutex_unlock(&lock);
+	return built_ns;
+}
+
+bool program_identify(struct program_identity *identity, cl_program program, cl_command_queue queue)
+{
+	const uint64_t built_ns = recall(identity, program);
+	cl_device_id device;
+
+	if (!identity->hash && QUERY(cl_extra.GetCommandQueueInfo, device, queue, CL_QUEUE_DEVICE))
+		identify(identity, program, device, built_ns);
+	return identity->hash;
 }
 
 static uint64_t function_key(const struct program_identity *program, const char *name,
@@ -162,8 +192,8 @@ static cl_program build_copy(const struct rebuild *rebuild)
 	return rebuild_with(rebuild, novelty, options);
 }
 
-static void describe_copy(const struct program_identity *program, const struct rebuild *rebuild,
-			  const char *wanted)
+static void describe_rebuilt(const struct program_identity *program, const struct rebuild *rebuild,
+			     const char *wanted)
 {
 	cl_program copy = build_copy(rebuild);
 	char *names = copy ? QUERY_TEXT(cl.GetProgramInfo, copy, CL_PROGRAM_KERNEL_NAMES) : NULL;
@@ -185,22 +215,63 @@ static void describe_copy(const struct program_identity *program, const struct r
 		cl.ReleaseProgram(copy);
 }
 
+static void describe_copy(const struct program_identity *program, cl_device_id device,
+			  const char *wanted)
+{
+	struct rebuild rebuild = { .device = device,
+				   .source = program_source(program->handle),
+				   .options = program_options(program->handle, device) };
+
+	if (rebuild.source && rebuild.options &&
+	    QUERY(cl.GetProgramInfo, rebuild.context, program->handle, CL_PROGRAM_CONTEXT))
+		describe_rebuilt(program, &rebuild, wanted);
+	free(rebuild.source);
+	free(rebuild.options);
+}
+
 const struct function *function_describe(const struct program_identity *program, cl_kernel kernel,
 					 const char *name, cl_device_id device)
 {
-	struct rebuild rebuild = { .device = device };
-
-	if (program->has_source) {
-		rebuild.source = program_source(program->handle);
-		rebuild.options = program_options(program->handle, device);
-	}
-	if (rebuild.source && rebuild.options &&
-	    QUERY(cl.GetKernelInfo, rebuild.context, kernel, CL_KERNEL_CONTEXT))
-		describe_copy(program, &rebuild, name);
-	free(rebuild.source);
-	free(rebuild.options);
+	if (program->has_source)
+		describe_copy(program, device, name);
 	/* With no copy, some drivers still describe the program's own kernel. */
 	if (!function_find(program, name, device))
 		add_function(program, program->handle, kernel, name, device, NULL);
 	return function_find(program, name, device);
+}
+
+/* By the first launch, the included files may be others, or gone. */
+static void describe_if_it_includes(cl_program program, cl_uint count, const cl_device_id *devices)
+{
+	char *source = program_source(program);
+	struct program_identity identity;
+	cl_device_id only;
+
+	if (!devices && QUERY(cl.GetProgramInfo, only, program, CL_PROGRAM_DEVICES)) {
+		devices = &only;
+		count = 1;
+	}
+	for (cl_uint i = 0;
+	     i < count && function_count < MAX_SPARE_FUNCTIONS && has_includes(source); i++) {
+		identify(&identity, program, devices[i], recall(&identity, program));
+		describe_copy(&identity, devices[i], "");
+	}
+	free(source);
+}
+
+/* A build that is refused leaves the last one in place, whose options the driver still knows. */
+cl_int watch_build(__typeof__(clBuildProgram) *next, cl_program program, cl_uint count,
+		   const cl_device_id *devices, const char *options, build_callback *notify,
+		   void *data)
+{
+	cl_int status;
+
+	program_forget(program);
+	status = next(program, count, devices, options, notify, data);
+	if (status != CL_SUCCESS)
+		return status;
+	note_build(program, options ?: "");
+	if (link_table() && driver_bind())
+		describe_if_it_includes(program, count, devices);
+	return status;
 }

@@ -6,7 +6,10 @@
 #include "opencl/api.h"
 #include "opencl/protocol.h"
 
-/* Two programs of the same source and options have the same @hash, even in two processes. */
+/*
+ * Two programs of the same source and options have the same @hash, even in two processes. But each
+ * build of a binary has its own, and so has each that includes files, which may have changed.
+ */
 struct program_identity {
 	cl_program handle;
 	uint64_t hash;
@@ -26,8 +29,14 @@ struct function {
 	struct runner_parameter parameters[];
 };
 
+typedef void CL_CALLBACK build_callback(cl_program program, void *data);
+
+/* Makes the call to @next, and gives its result. */
+cl_int watch_build(__typeof__(clBuildProgram) *next, cl_program program, cl_uint count,
+		   const cl_device_id *devices, const char *options, build_callback *notify,
+		   void *data);
 /* The handle now stands for another build. */
-void program_built(cl_program program, const char *options);
+void program_forget(cl_program program);
 bool program_identify(struct program_identity *identity, cl_program program,
 		      cl_command_queue queue);
 /* Each gives a text for the caller to free, or NULL. */

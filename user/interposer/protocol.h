@@ -33,10 +33,18 @@
 #define INTERPOSER_VARIABLE "SOCTAP_KERNELS"
 #define INTERPOSER_VERSION 1
 
-#define MAX_DISTINCT 4096
+/* The distinct launches that get a tally of their own, for a kernel's name and in all. */
 #define MAX_DISTINCT_OF_KERNEL 256
-/* Each kernel's name has a tally too, for its launches beyond the limit. */
-#define MAX_TALLIES (MAX_DISTINCT + 512)
+#define MAX_DISTINCT 3072
+/*
+ * An engine that tunes itself uses those up on trials. So a launch that has come so often gets one
+ * even then, up to higher limits.
+ */
+#define REPEATS_PAST_LIMIT 4
+#define MAX_REPEATED_OF_KERNEL 1024
+#define MAX_REPEATED 4096
+/* Each kernel's name has a tally too, for its other launches, and so has each launch that was refused. */
+#define MAX_TALLIES 8192
 #define TALLY_INDEX_SIZE 16384
 #define TIME_SAMPLES 128
 
@@ -58,8 +66,9 @@ enum tally_kind {
  * The count and the times of one distinct launch. Not every short launch is timed, so one that is
  * has a weight: the number of launches that it stands for.
  *
+ * @obstacle:   an enum launch_obstacle, from when the launch is claimed
  * @is_claimed: some thread has saved this launch, or is saving it
- * @distinct:   for the rest of a kernel, how many tallies its launches have
+ * @distinct:   for the rest of a kernel, how many of its launches have been saved
  * @next_timed: the count at which a launch is timed again, @gap launches after the last
  * @first_ns:   one more than the time of the launch that was saved, or 0. That launch ran alone and
  *              after a pause, so it has no part in the members that follow.
@@ -68,7 +77,7 @@ enum tally_kind {
 struct tally {
 	uint64_t key;
 	char kernel[RUNNER_NAME_SIZE], device[RUNNER_NAME_SIZE];
-	uint32_t kind, cores, has_source;
+	uint32_t kind, cores, has_source, obstacle;
 	struct runner_launch range;
 	atomic_uint is_claimed, distinct, gap;
 	atomic_uint_least64_t count, next_timed, first_ns;

@@ -3,11 +3,13 @@
  * The buffers are read before the launch and after it, and the GPU is idle on both sides of it. So
  * neither its time nor its counts have any of our own work in them.
  *
- * But a launch may wait for something that the program does only after our call has returned, such
- * as setting a user event. So we wait for the work before it only so long. After that the launch is
- * queued behind our reads, and is sent later, with no counts and no results.
+ * But a launch may wait for something that the program does only after our call has returned. So we
+ * do not wait while a user event is unset, and otherwise only so long, since a callback may need a
+ * lock that our caller holds. The launch is then queued behind our reads, and is sent later, with no
+ * counts and no results.
  */
 #include <pthread.h>
+#include <sched.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -19,10 +21,11 @@
 #include "interposer/save.h"
 #include "interposer/timer.h"
 
-#define PATIENCE_NS (3 * NS_PER_S)
-/* Once waiting has been in vain, it is likely to be so again. */
+#define PATIENCE_NS (10 * NS_PER_S)
+/* Once waiting has been in vain so often in a row, it is likely to be so again. */
+#define MAX_VAIN_WAITS 2
 #define SHORT_PATIENCE_NS (20 * NS_PER_MS)
-#define TURN_PATIENCE_NS (10 * NS_PER_S)
+#define TURN_PATIENCE_NS (15 * NS_PER_S)
 /* The copies in our memory may take this many times the limit for one buffer. */
 #define BUFFERS_HELD 4
 
@@ -38,7 +41,8 @@ struct save {
 };
 
 static pthread_mutex_t turn = PTHREAD_MUTEX_INITIALIZER;
-static atomic_bool is_saving, waited_in_vain;
+static atomic_bool is_saving;
+static atomic_int launching, user_events, vain_waits;
 static _Atomic(struct save *) postponed;
 static _Atomic uint64_t held_bytes;
 
@@ -50,10 +54,38 @@ static bool take_turn(void)
 	return !pthread_mutex_timedlock(&turn, &deadline);
 }
 
-void await_turn(void)
+void launch_begin(void)
 {
-	if (is_saving && take_turn())
+	bool has_turn;
+
+	launching++;
+	if (!is_saving)
+		return;
+	launching--;
+	has_turn = take_turn();
+	launching++;
+	if (has_turn)
 		pthread_mutex_unlock(&turn);
+}
+
+void launch_end(void)
+{
+	launching--;
+}
+
+/* Other threads may have passed launch_begin() just before we took the turn. */
+static void await_other_calls(void)
+{
+	const uint64_t deadline_ns = clock_ns(CLOCK_MONOTONIC) + NS_PER_S;
+
+	is_saving = true;
+	while (launching && clock_ns(CLOCK_MONOTONIC) < deadline_ns)
+		sched_yield();
+}
+
+void count_user_event(int change)
+{
+	user_events += change;
 }
 
 static void save_free(struct save *save)
@@ -77,7 +109,7 @@ static void take_texts(struct save *save, const struct kernel *kernel)
 	if (!save->header.obstacle) {
 		save->texts[TEXT_SOURCE] = program_source(kernel->program.handle);
 		save->texts[TEXT_OPTIONS] = program_options(kernel->program.handle,
-							    kernel->function->device);
+							    save->arguments->function->device);
 		save->texts[TEXT_FOLDER] = realpath(".", NULL);
 	}
 	for (size_t i = 0; i < SAVED_TEXTS; i++)
@@ -121,12 +153,18 @@ static bool await_earlier_work(const struct save *save, const struct launch_call
 			       bool on_all_queues)
 {
 	const struct wait_list waits = after_reads(save, call);
-	const uint64_t deadline_ns = clock_ns(CLOCK_MONOTONIC) +
-				     (waited_in_vain ? SHORT_PATIENCE_NS : PATIENCE_NS);
+	const uint64_t deadline_ns = clock_ns(CLOCK_MONOTONIC) + (vain_waits < MAX_VAIN_WAITS ?
+									  PATIENCE_NS :
+									  SHORT_PATIENCE_NS);
+	bool has_ended;
 
-	waited_in_vain = !await_queue(call->queue, waits.count, waits.events, deadline_ns) ||
-			 (on_all_queues && !await_all_queues(deadline_ns));
-	return !waited_in_vain;
+	/* With shared memory, the kernel itself may wait for the program. */
+	if (user_events > 0 || save->header.obstacle == OBSTACLE_SHARED_MEMORY)
+		return false;
+	has_ended = await_queue(call->queue, waits.count, waits.events, deadline_ns) &&
+		    (!on_all_queues || await_all_queues(deadline_ns));
+	vain_waits = has_ended ? 0 : vain_waits + 1;
+	return has_ended;
 }
 
 static bool has_completed(cl_event event)
@@ -202,13 +240,16 @@ static void send_outcome(int socket, struct save *save, cl_command_queue queue)
 static cl_int launch(struct save *save, const struct launch_call *call, struct wait_list waits)
 {
 	cl_event event;
-	const cl_int status = call_forward(call, waits, &event);
+	cl_int status;
 
+	/* It is counted first, since it may end the program. */
+	save->tally->count++;
+	status = call_forward(call, waits, &event);
+	save->tally->count -= status != CL_SUCCESS;
 	/* A launch that the driver refuses now may be taken later. */
 	save->tally->is_claimed = status == CL_SUCCESS;
 	if (status != CL_SUCCESS)
 		return status;
-	save->tally->count++;
 	save->launch = event;
 	if (call->event) {
 		cl_extra.RetainEvent(event);
@@ -284,21 +325,20 @@ bool launch_and_save(struct tally_table *table, struct tally *tally, const struc
 		free(save);
 		return false;
 	}
-	is_saving = true;
+	await_other_calls();
 	save_collect();
+	tally->obstacle = arguments->obstacle;
 	save->tally = tally;
 	save->arguments = arguments;
 	save->header = (struct saved_launch){
 		.tally = (uint32_t)(tally - table->tallies),
 		.obstacle = arguments->obstacle,
 		.argument_count = arguments->obstacle ? 0 : (uint32_t)arguments->count,
-		.facts = kernel->function->facts,
+		.facts = arguments->function->facts,
 	};
 	take_texts(save, kernel);
 	read_inputs(save, call, table->max_buffer_bytes);
-	/* With shared memory, the kernel itself may wait for the program. */
-	*status = arguments->obstacle != OBSTACLE_SHARED_MEMORY &&
-				  await_earlier_work(save, call, table->wants_counts) ?
+	*status = await_earlier_work(save, call, table->wants_counts) ?
 			  launch_alone(save, call, table->wants_counts) :
 			  launch_behind_reads(save, call);
 	is_saving = false;

@@ -13,8 +13,11 @@
 bool launch_and_save(struct tally_table *table, struct tally *tally, const struct kernel *kernel,
 		     struct described_arguments *arguments, const struct launch_call *call,
 		     cl_int *status);
-/* Waits while another thread saves a launch, so that it runs alone. */
-void await_turn(void);
+/* These go around every other launch's call. They wait while one is saved, so that it runs alone. */
+void launch_begin(void);
+void launch_end(void);
+/* The program has made a user event, or with -1 has set one. */
+void count_user_event(int change);
 /* Sends the launches that could not be waited for, if they have ended since. */
 void save_collect(void);
 

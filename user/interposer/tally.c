@@ -56,25 +56,25 @@ struct tally *tally_of_rest(struct tally_table *table, const struct kernel *kern
 	return look_up(table, key, tally) ?: table->tallies;
 }
 
-bool tally_has_room(const struct tally_table *table, const struct tally *rest)
+bool tally_has_room(const struct tally_table *table, const struct tally *rest, bool repeats)
 {
-	return rest->kind == TALLY_REST_OF_KERNEL && rest->distinct < MAX_DISTINCT_OF_KERNEL &&
-	       table->distinct < MAX_DISTINCT;
+	return rest->kind == TALLY_REST_OF_KERNEL &&
+	       rest->distinct < (repeats ? MAX_REPEATED_OF_KERNEL : MAX_DISTINCT_OF_KERNEL) &&
+	       table->distinct < (repeats ? MAX_REPEATED : MAX_DISTINCT);
 }
 
-struct tally *tally_of_launch(struct tally_table *table, struct tally *rest, uint64_t hash,
-			      const struct kernel *kernel, const struct runner_launch *range)
+struct tally *tally_of_launch(struct tally_table *table, struct tally *rest, bool repeats,
+			      uint64_t hash, const struct kernel *kernel,
+			      const struct runner_launch *range)
 {
 	const uint64_t key = hash_word(rest->key, hash);
 	struct tally *tally = look_up(table, key, NULL);
 
 	if (tally)
 		return tally;
-	tally = tally_has_room(table, rest) ? take_unused(table) : NULL;
+	tally = tally_has_room(table, rest, repeats) ? take_unused(table) : NULL;
 	if (!tally)
 		return rest;
-	rest->distinct++;
-	table->distinct++;
 	tally->key = key;
 	tally->kind = TALLY_LAUNCH;
 	tally->has_source = kernel->program.has_source;

@@ -10,9 +10,10 @@
 struct tally *tally_of_rest(struct tally_table *table, const struct kernel *kernel,
 			    cl_device_id device);
 /* Whether a launch of that kernel that is new would get a tally. */
-bool tally_has_room(const struct tally_table *table, const struct tally *rest);
+bool tally_has_room(const struct tally_table *table, const struct tally *rest, bool repeats);
 /* Gives the tally of the launch whose description has this @hash, or @rest if there is no room. */
-struct tally *tally_of_launch(struct tally_table *table, struct tally *rest, uint64_t hash,
-			      const struct kernel *kernel, const struct runner_launch *range);
+struct tally *tally_of_launch(struct tally_table *table, struct tally *rest, bool repeats,
+			      uint64_t hash, const struct kernel *kernel,
+			      const struct runner_launch *range);
 
 #endif

@@ -12,11 +12,11 @@
 #include "interposer/timer.h"
 
 /* A process's first launches are all timed, so a short program's totals are exact. */
-#define ALL_TIMED 128
+#define ALL_TIMED 32
 /* After that, a distinct launch is timed about this often each time that its count grows e-fold. */
 #define TIMED_WHILE_NEW 2
 /* It is also timed at least once in this much of its own time, and once in so many launches. */
-#define MAX_UNTIMED_NS (2 * NS_PER_MS)
+#define MAX_UNTIMED_NS (4 * NS_PER_MS)
 #define MAX_GAP 1024
 #define MAX_PENDING 4096
 

@@ -82,6 +82,24 @@ void collection_close(struct collection *collection)
 	folder_abandon(&collection->folder);
 }
 
+const char *obstacle_text(uint32_t obstacle)
+{
+	static const char *const obstacles[OBSTACLES] = {
+		[OBSTACLE_NO_SOURCE] =
+			"it has no source: it was built from a binary, or linked from parts. Clear the program's cache of compiled kernels, and run it again",
+		[OBSTACLE_NO_PARAMETERS] =
+			"the driver does not describe its parameters, or could not build its source a second time",
+		[OBSTACLE_SHARED_MEMORY] =
+			"it takes shared virtual memory, which a manifest cannot hold",
+		[OBSTACLE_IMAGE_FORMAT] =
+			"it takes an image in a format that a manifest cannot hold",
+		[OBSTACLE_ARGUMENT] =
+			"it takes an argument that a manifest cannot hold, such as a pipe",
+	};
+
+	return obstacle < OBSTACLES ? obstacles[obstacle] : NULL;
+}
+
 void keep_first_error(char **why)
 {
 	if (!*why)

@@ -59,6 +59,8 @@ void collection_close(struct collection *collection);
 int collection_share_table(struct collection *collection);
 /* Does what is due, and gives the milliseconds until it should be called again, or -1 for never. */
 int collection_tick(struct collection *collection);
+/* Says why a launch with this enum launch_obstacle has no manifest, or gives NULL. */
+const char *obstacle_text(uint32_t obstacle);
 /* Stores the current error in *@why, unless that has one. */
 void keep_first_error(char **why);
 

@@ -110,9 +110,8 @@ char *folder_free_name(const struct kernel_folder *folder, const char *prefix, c
 	}
 }
 
-/* Returns 1 if the file has just these data, 0 if it has others, and -1 if there is none. */
-static int compare_stored(const struct kernel_folder *folder, const char *name, const void *data,
-			  size_t size)
+int folder_compare(const struct kernel_folder *folder, const char *name, const void *data,
+		   size_t size)
 {
 	char *path = folder_path(folder, name);
 	const int fd = open(path, O_RDONLY | O_CLOEXEC);
@@ -123,11 +122,12 @@ static int compare_stored(const struct kernel_folder *folder, const char *name, 
 	free(path);
 	if (fd < 0)
 		return -1;
-	if (!fstat(fd, &file) && (size_t)file.st_size == size)
+	is_same = !fstat(fd, &file) && (size_t)file.st_size == size;
+	if (is_same && size)
 		stored = mmap(NULL, size, PROT_READ, MAP_PRIVATE, fd, 0);
 	close(fd);
 	if (stored == MAP_FAILED)
-		return 0;
+		return is_same && !size;
 	is_same = !memcmp(stored, data, size);
 	munmap(stored, size);
 	return is_same;
@@ -143,7 +143,7 @@ char *folder_store(const struct kernel_folder *folder, const char *prefix, const
 	do {
 		free(name);
 		name = xasprintf("%s%08x%s", prefix, sum++, suffix);
-	} while (!(found = compare_stored(folder, name, data, size)));
+	} while (!(found = folder_compare(folder, name, data, size)));
 	if (found > 0)
 		return name;
 	if (room && size > *room / 2) {

@@ -26,6 +26,9 @@ void folder_prepare(const struct kernel_folder *folder, const char *name);
 /* Leaves nothing of the file after a failure. */
 int folder_save(const struct kernel_folder *folder, const char *name, const void *data,
 		size_t size);
+/* Returns 1 if the file has just these data, 0 if it has others, and -1 if there is none. */
+int folder_compare(const struct kernel_folder *folder, const char *name, const void *data,
+		   size_t size);
 void folder_remove(const struct kernel_folder *folder, const char *name);
 
 /* Gives a kernel's name in letters that are safe in any file name. */

@@ -62,9 +62,11 @@ static json_t *why_no_manifest(const struct tally *tally, const struct collected
 		return json_null();
 	if (tally->kind != TALLY_LAUNCH)
 		return json_sprintf(
-			"these are past the limit of %d distinct launches for a kernel, or %d in all",
+			"these are past the limit of %d distinct launches for a kernel, or %d in all. If the program tunes its kernels, turn that off",
 			MAX_DISTINCT_OF_KERNEL, MAX_DISTINCT);
-	return text_to_json(launch->why ?: "the program ended before it was saved");
+	return text_to_json(launch->why				   ?:
+				    obstacle_text(tally->obstacle) ?:
+				    "the program ended before it was saved");
 }
 
 static json_t *launch_to_json(const struct tally *tally, const struct collected_launch *launch)

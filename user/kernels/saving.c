@@ -18,16 +18,6 @@
 /* No driver takes an argument by value that is larger. */
 #define MAX_VALUE_BYTES (1 << 20)
 
-static const char *const obstacles[OBSTACLES] = {
-	[OBSTACLE_NO_SOURCE] =
-		"it has no source: it was built from a binary, or linked from parts. Clear the program's cache of compiled kernels, and run it again",
-	[OBSTACLE_NO_PARAMETERS] =
-		"the driver does not describe its parameters, or could not build its source a second time",
-	[OBSTACLE_SHARED_MEMORY] = "it takes shared virtual memory, which a manifest cannot hold",
-	[OBSTACLE_IMAGE_FORMAT] = "it takes an image in a format that a manifest cannot hold",
-	[OBSTACLE_ARGUMENT] = "it takes an argument that a manifest cannot hold, such as a pipe",
-};
-
 /* @json is the manifest so far, and @facts what its capture says of the launch. */
 struct saving {
 	struct collection *collection;
@@ -80,7 +70,7 @@ static bool receive_header(struct saving *saving)
 	struct saved_launch *header = &saving->header;
 
 	if (!receive(saving, header, sizeof(*header)) || header->tally >= MAX_TALLIES ||
-	    header->obstacle >= OBSTACLES || header->argument_count > MAX_ARGUMENTS)
+	    header->argument_count > MAX_ARGUMENTS)
 		return false;
 	saving->tally = &collection->table->tallies[header->tally];
 	saving->launch = &collection->launches[header->tally];
@@ -196,8 +186,8 @@ static int write_manifest(struct saving *saving, const char *name)
 					       texts[TEXT_OPTIONS], texts[TEXT_FOLDER] };
 	struct driver_facts driver = { .kernel = saving->header.facts };
 
-	if (saving->header.obstacle)
-		return fail("%s", obstacles[saving->header.obstacle]);
+	if (obstacle_text(saving->header.obstacle))
+		return fail("%s", obstacle_text(saving->header.obstacle));
 	if (store_program(saving->json, folder, &program))
 		return -1;
 	add_sizes(saving, "global", range->global);
@@ -240,10 +230,13 @@ static char *begin_capture(const struct saving *saving, const char *stem)
 	const char *manifest = saving->launch->manifest;
 	char *own_stem, *name, *path;
 
-	if (saving->header.has_run || !saving->launch->is_on_mali)
+	if (!saving->launch->is_on_mali)
 		return NULL;
-	if (collection->counting.absence) {
-		error_set("%s", collection->counting.absence);
+	if (collection->counting.absence || saving->header.has_run) {
+		error_set(
+			"%s",
+			collection->counting.absence ?:
+				"they could not run alone, as when a user event is unset; soctap run gives their counts");
 		keep_first_error(&collection->why_uncounted);
 		return NULL;
 	}
