@@ -28,6 +28,36 @@ test_kernels_kept_out_of_tuning_are_within_17_percent() {
 	mean_error_is_within held-out 88 17
 }
 
+# One case for each rule. Without it, most are a third to three quarters wrong.
+test_pin_each_mechanism_is_within_15_percent_and_names_the_busiest_resource() {
+	local case bottleneck measured
+	while read -r case bottleneck; do
+		measured=$(awk -v name="$case" '$1 == name { print $2 }' "$KERNELS/mechanisms/h100.tsv")
+		"$TOP/build/soctap" sim "$KERNELS/mechanisms/$case.json" --gpu h100 --format json >out </dev/null
+		# shellcheck disable=SC2016 # the variable is jq's
+		holds ".time_us | near($measured; 0.15)" ".bottleneck == \"$bottleneck\"" \
+			'([.utilisation_pct[]] | max) as $most | $most < 60 or .utilisation_pct[.bottleneck] == $most'
+	done <<-EOF
+		atomic_after-s0-c16a32 atomic
+		atomic_after-s0-uniform-xchg atomic
+		atomic_after-s16000-c1a1 atomic
+		atomic_after-s16000-c256a1 issue
+		l1_stride-uint4-b128-s1p8 load_store
+		l1_stride-local-uint4-b128-s1p4 load_store
+		l1_stride-local-uint4-b128-s8p4 load_store
+		l2_sectors-store-r1s16 l2
+		l2_sectors-store-r8s32 l2
+		l2_store-1024-s8 l2_write
+		narrow_load-char16 load_store
+		private_store-uchar64-same-270336 l2
+		private_update-c16-own-32-s1h1 memory_latency
+		reload-s1b0 memory_latency
+		texel_read-float-a32x2y0 texture
+		texel_read-half-a32x2y0 texture
+		texel_read-half-a4x1y1 texture
+	EOF
+}
+
 test_pin_simbench_is_within_12_percent_and_a_calibrated_profile_within_3_points_of_that() {
 	mean_error_is_within simbench 60 12
 	mean_error_is_within simbench 60 "$(jq '.error_pct + 3' out)" "$KERNELS/h100-calibrated.json"

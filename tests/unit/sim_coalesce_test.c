@@ -90,11 +90,29 @@ static void lanes_at_one_word_do_not_conflict_but_atomics_must_take_turns(void *
 
 	assert_int_equal(all.words, 1);
 	assert_int_equal(all.distinct, 1);
-	assert_int_equal(all.same, 32);
 	assert_int_equal(all.lanes, 32);
 	assert_int_equal(bytes.words, 1);
 	assert_int_equal(bytes.distinct, 8);
-	assert_int_equal(bytes.same, 4);
+}
+
+static unsigned int passes(const uint64_t *addresses, unsigned int line)
+{
+	count_passes(&gpu, addresses, WARP, touches, lines(addresses, 4));
+	return touches[line].detail;
+}
+
+static void an_atomic_takes_a_pass_for_each_sector_and_each_repeated_word(void **state
+									  __maybe_unused)
+{
+	uint64_t two_lines[WARP];
+
+	assert_int_equal(passes(strided(8, 0), 0), 32);
+	assert_int_equal(passes(strided(0, 4), 0), 4);
+	assert_int_equal(passes(strided(0, 128), 31), 1);
+	for (int lane = 0; lane < WARP; lane++)
+		two_lines[lane] = lane < 8 ? 0 : 128 + lane % 2 * 4;
+	assert_int_equal(passes(two_lines, 0), 8);
+	assert_int_equal(passes(two_lines, 1), 12);
 }
 
 int main(void)
@@ -107,6 +125,7 @@ int main(void)
 		sketch_test(lanes_that_come_back_to_a_line_share_it),
 		sketch_test(a_stride_conflicts_by_the_factor_that_it_shares_with_the_banks),
 		sketch_test(lanes_at_one_word_do_not_conflict_but_atomics_must_take_turns),
+		sketch_test(an_atomic_takes_a_pass_for_each_sector_and_each_repeated_word),
 	};
 
 	return cmocka_run_group_tests_name("sim_coalesce", tests, NULL, NULL);

@@ -138,6 +138,19 @@ static void a_warm_l2_that_holds_it_all_sets_the_time_itself(void **state __mayb
 	assert_string_equal(prediction.bottleneck, "l2");
 }
 
+/* Each core's port moves 128 bytes a cycle, and the L2 only 16 for all eight. */
+static void a_cores_port_is_not_charged_for_the_shared_l2(void **state __maybe_unused)
+{
+	gpu.l2_stays_warm = true;
+	gpu.l2_bytes = 64 * MI;
+	gpu.l2_write_bytes = 16;
+	store(walk(ITEMS, 1), number(0));
+	simulate();
+	assert_near(prediction.cycles, 4.0 * ITEMS / 16, 0.1);
+	assert_near(prediction.utilisation[RESOURCE_L2_WRITE], 16.0 / CORES / 128, 0.1);
+	assert_string_equal(prediction.bottleneck, "l2");
+}
+
 /* Little's law: each core has one line on its way at a time. */
 static void one_warp_a_core_waits_out_each_miss(void **state __maybe_unused)
 {
@@ -164,6 +177,7 @@ int main(void)
 		memory_test(a_table_that_fits_the_l2_comes_from_dram_about_once),
 		memory_test(a_table_of_eight_times_the_l2_comes_from_dram_each_time),
 		memory_test(a_warm_l2_that_holds_it_all_sets_the_time_itself),
+		memory_test(a_cores_port_is_not_charged_for_the_shared_l2),
 		memory_test(one_warp_a_core_waits_out_each_miss),
 	};
 

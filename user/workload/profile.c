@@ -50,6 +50,8 @@ static const struct {
 	{ offsetof(struct profile, branches_on_zero), 0 },
 	{ offsetof(struct profile, keeps_wide_products), 0 },
 	{ offsetof(struct profile, unrolls_only_for_loads), 0 },
+	{ offsetof(struct profile, vector_elements), 16 },
+	{ offsetof(struct profile, issues_oldest_first), 0 },
 };
 
 struct profile_reader {

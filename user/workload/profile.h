@@ -68,7 +68,8 @@ enum operation {
 	X(texture_filter_cost, 1, 8) X(texture_tile_bytes, 0, 128) X(l2_bytes, 1024, 1 << 30) \
 	X(l2_slices, 1, 1024) X(l2_stays_warm, 0, 1) \
 	X(bus_bytes, 1, 1024) X(dram_burst_bytes, 32, 128) \
-	X(branches_on_zero, 0, 1) X(keeps_wide_products, 0, 1) X(unrolls_only_for_loads, 0, 1)
+	X(branches_on_zero, 0, 1) X(keeps_wide_products, 0, 1) X(unrolls_only_for_loads, 0, 1) \
+	X(vector_elements, 4, 16) X(issues_oldest_first, 0, 1)
 /* clang-format on */
 
 /* clang-format off */

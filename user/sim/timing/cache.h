@@ -12,6 +12,13 @@ struct cache_line {
 	/* The cache's clock, count of uses and window's epoch when the line was last used. */
 	double clock;
 	uint32_t used, epoch;
+	/*
+	 * For an L1 that writes through: when the last partial store reaches its end, and its words;
+	 * the core's count of stores when the last request to the L2 began, and whose that was.
+	 */
+	double store_ends;
+	uint32_t stored_at;
+	uint16_t stored_words, stored_by;
 	uint8_t valid, dirty; /* a bit for each sector */
 };
 

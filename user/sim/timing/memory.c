@@ -21,6 +21,8 @@
 #define LOAD_CYCLES 1500
 /* Atomics within this many bytes go to one slice of the L2. */
 #define SLICE_BYTES 512
+/* A store joins an earlier one to its line if the core has written fewer lines than this since. */
+#define MERGED_STORES 32
 /* A tag has a salt from this bit up, which keeps apart groups that replay the same addresses. */
 #define SALT_SHIFT 50
 
@@ -43,18 +45,22 @@ void memory_init(struct memory *memory, const struct machine *machine, const str
 							      gpu->l2_bytes / gpu->line_bytes)) },
 		.tallies = tallies,
 		.share = share,
+		.pace = 1,
 		.cycles_per_ns = cycles_per_ns,
 		.dram_cycles_per_byte = cycles_per_ns / (gpu->dram_gb_per_s * share),
 	};
 }
 
-/* Queues @cycles of work at @resource, and returns the cycle at which they begin. */
+/*
+ * Queues @cycles of work at @resource, and returns the cycle at which they begin. While other warps
+ * are in shortened loops, a simulated cycle stands for many, so work of less weight takes fewer.
+ */
 static double serve(struct memory *memory, unsigned int resource, double arrival, double cycles,
 		    double weight)
 {
 	double start = MAX(arrival, memory->free_at[resource]);
 
-	memory->free_at[resource] = start + cycles;
+	memory->free_at[resource] = start + cycles * MIN(weight / memory->pace, 1.0);
 	memory->tallies[TALLY_BUSY + resource] += cycles * weight;
 	return start;
 }
@@ -179,6 +185,12 @@ static void make_dirty(struct memory *memory, const struct mem_request *request,
 	line->valid |= sectors;
 }
 
+/* Returns a number, never 0, that two touches of a line seldom share unless they cover the same words. */
+static uint16_t words_of(struct touch touch)
+{
+	return touch.detail << 8 | touch.sectors;
+}
+
 /* Returns the cycle at which the cache @kind has the sectors, fetching those that it lacks. */
 static double read_line(struct memory *memory, const struct mem_request *request,
 			struct touch touch, enum cache_kind kind, double start)
@@ -195,7 +207,8 @@ static double read_line(struct memory *memory, const struct mem_request *request
 	memory->tallies[TALLY_LOOKUPS + kind] += request->weight * count_sectors(touch.sectors);
 	/* A small table misses only once, so a miss that the weight would multiply is dropped. */
 	if (!missing || (request->weight > 1 && traffic_for(memory, touch)->stays_in_l1))
-		return line->ready;
+		return MAX(line->ready,
+			   line->stored_words == words_of(touch) ? 0 : line->store_ends);
 	memory->tallies[TALLY_MISSES + kind] += request->weight * count_sectors(missing);
 	memory->tallies[TALLY_L2_READS] += request->weight;
 	cycles = MAX(1 / gpu->l2_read_requests, bytes / gpu->l2_read_bytes) / memory->share;
@@ -205,7 +218,69 @@ static double read_line(struct memory *memory, const struct mem_request *request
 		      request->weight);
 	start = serve(memory, RESOURCE_L2, start, cycles, request->weight);
 	line->ready = MAX(start + gpu->l2_latency, fetch(memory, request, touch, missing, kind));
+	/* The L2's latency is as a plain load sees it, and texels have a longer way to go. */
+	if (kind == CACHE_TEXTURE)
+		line->ready += MAX(gpu->texture_latency - gpu->l1_latency, 0.0);
 	return line->ready;
+}
+
+/* Sends @bytes from the core's port. The shared L2 is busy with them for @l2_cycles. */
+static void send_write(struct memory *memory, const struct mem_request *request, double start,
+		       double bytes, double l2_cycles)
+{
+	serve(memory, RESOURCE_L2_WRITE, start, bytes / memory->gpu->l2_core_write_bytes,
+	      request->weight);
+	serve(memory, RESOURCE_L2, start, l2_cycles / memory->share, request->weight);
+}
+
+static double write_cycles(const struct profile *gpu, double bytes)
+{
+	return MAX(1 / gpu->l2_write_requests, bytes / gpu->l2_write_bytes);
+}
+
+/* A line is charged for its write-back as soon as it is dirtied. Returns the sectors to be sent. */
+static unsigned int write_back(struct memory *memory, const struct mem_request *request,
+			       struct touch touch, struct cache_line *line, double start)
+{
+	unsigned int sectors = touch.sectors & ~line->dirty;
+	double bytes = count_sectors(sectors) * memory->gpu->sector_bytes;
+
+	line->valid |= sectors;
+	line->dirty |= sectors;
+	if (!sectors || (request->weight > 1 && traffic_for(memory, touch)->stays_in_l1))
+		return 0;
+	send_write(memory, request, start, bytes, write_cycles(memory->gpu, bytes));
+	return sectors;
+}
+
+/*
+ * Every store leaves the core, but one that closely follows its warp's last to the line joins that
+ * one's request to the L2. A store to part of a sector sends a mask as well, and until the L2 has
+ * answered it, only the stored words of the line can be read. Returns the sectors that are sent.
+ */
+static unsigned int write_through(struct memory *memory, const struct mem_request *request,
+				  struct touch touch, struct cache_line *line, double start)
+{
+	const struct profile *gpu = memory->gpu;
+	const bool follows = line->stored_by == request->warp &&
+			     memory->stores - line->stored_at < MERGED_STORES;
+	const unsigned int waiting = follows ? line->dirty : 0;
+	const double bytes = (count_sectors(touch.sectors) + touch.partial) * gpu->sector_bytes;
+	const double added = count_sectors(touch.sectors & ~waiting) * gpu->sector_bytes;
+
+	send_write(memory, request, start, bytes,
+		   waiting ? added / gpu->l2_write_bytes : write_cycles(gpu, bytes));
+	memory->stores++;
+	line->stored_at = waiting ? line->stored_at : memory->stores;
+	line->dirty = waiting | touch.sectors;
+	line->stored_by = request->warp;
+	if (touch.partial) {
+		line->stored_words = words_of(touch);
+		line->store_ends = start + gpu->l2_latency;
+	} else {
+		line->valid |= touch.sectors;
+	}
+	return touch.sectors;
 }
 
 static void write_line(struct memory *memory, const struct mem_request *request, struct touch touch,
@@ -214,23 +289,15 @@ static void write_line(struct memory *memory, const struct mem_request *request,
 	const struct profile *gpu = memory->gpu;
 	struct cache_line *line = cache_use(&memory->caches[CACHE_L1],
 					    l1_tag(memory, request, touch), request->window);
-	unsigned int sectors = touch.sectors & ~line->dirty;
+	unsigned int sectors = gpu->l1_write_back ?
+				       write_back(memory, request, touch, line, start) :
+				       write_through(memory, request, touch, line, start);
 	double bytes = count_sectors(sectors) * gpu->sector_bytes;
-	/* A write of part of a sector sends a mask as well. */
-	double mask_bytes = touch.partial && !gpu->l1_write_back ? gpu->sector_bytes : 0;
-	double shared = MAX(1 / gpu->l2_write_requests, bytes / gpu->l2_write_bytes) /
-			memory->share;
 
-	line->valid |= touch.partial && !gpu->l1_write_back ? 0 : sectors;
-	line->dirty |= gpu->l1_write_back ? sectors : 0;
-	if (!sectors ||
-	    (gpu->l1_write_back && request->weight > 1 && traffic_for(memory, touch)->stays_in_l1))
+	if (!sectors)
 		return;
 	memory->tallies[TALLY_L2_WRITTEN] += request->weight * bytes;
 	memory->tallies[TALLY_L2_WRITES] += request->weight;
-	serve(memory, RESOURCE_L2_WRITE, start,
-	      MAX((bytes + mask_bytes) / gpu->l2_core_write_bytes, shared), request->weight);
-	serve(memory, RESOURCE_L2, start, shared, request->weight);
 	serve(memory, request->pipe, start, gpu->drain_cycles * bytes / gpu->line_bytes,
 	      request->weight);
 	make_dirty(memory, request, touch);
@@ -241,19 +308,16 @@ static double update_line(struct memory *memory, const struct mem_request *reque
 			  struct touch touch, double start)
 {
 	const struct profile *gpu = memory->gpu;
-	double bytes = count_sectors(touch.sectors) * gpu->sector_bytes, ready;
-	double slices = MAX(traffic_for(memory, touch)->span / SLICE_BYTES, 1.0);
-	/* The passes are those of the busiest sector, and the others take about half as many. */
-	double sectors = (1 + count_sectors(touch.sectors)) / 2.0;
+	double slices = MAX(traffic_for(memory, touch)->span / SLICE_BYTES, 1.0), ready;
 	/* No other core touches a group's local memory. */
 	double share = is_per_slot(request->access->space) ? 1 : memory->share;
-	double cycles = MAX(bytes / gpu->atomic_bytes / memory->share,
-			    gpu->atomic_interval * sectors / slices / share) *
-			touch.passes;
+	const double passes = touch.detail;
+	double cycles = passes * MAX(gpu->sector_bytes / gpu->atomic_bytes / memory->share,
+				     gpu->atomic_interval / slices / share);
 
 	memory->tallies[TALLY_L2_WRITES] += request->weight;
-	start = serve(memory, RESOURCE_ATOMIC, start, MAX(cycles, (double)touch.passes),
-		      request->weight);
+	start = serve(memory, RESOURCE_ATOMIC, start,
+		      MAX(cycles, passes / count_sectors(touch.sectors)), request->weight);
 	ready = MAX(start + gpu->atomic_latency,
 		    fetch(memory, request, touch, touch.sectors, CACHE_L2));
 	make_dirty(memory, request, touch);

@@ -70,6 +70,9 @@ struct memory {
 	double dram_cycles_per_byte, cycles_per_ns;
 	/* The parts of DRAM's time that reads and writes had lately taken, as of cycle @load_at. */
 	double read_load, write_load, load_at;
+	/* How many real cycles each simulated one has lately stood for. The pipeline sets it. */
+	double pace;
+	uint32_t stores; /* lines written through so far */
 	uint64_t random_seed; /* goes up by one for each random DRAM latency */
 };
 
@@ -86,6 +89,7 @@ struct mem_request {
 	 * group's wave, from 0. @repeat is how often the group's trace has been replayed before.
 	 */
 	uint32_t slot, wave, repeat;
+	uint16_t warp; /* its number among all that the core holds */
 };
 
 /* @traffic has an item for each region. Accesses add to the caller's @tallies, by enum tally. */

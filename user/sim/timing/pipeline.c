@@ -3,7 +3,7 @@
  * The model of a core. It has a slot for each resident group, and a group that ends makes room for
  * the next. Each warp belongs to one scheduler. A warp issues in order, when its scoreboard has the
  * operands and its pipe is free. A scheduler keeps to its last warp while it can, and otherwise
- * takes the next in turn.
+ * takes the next in turn, or the oldest if the profile says so.
  *
  * The clock jumps from one issue to the next, so idle cycles cost nothing to simulate. The time
  * between two issues is multiplied by the trace's weight, which puts back the iterations that the
@@ -18,6 +18,9 @@
 #define TICKS 8
 #define NEVER (UINT64_C(1) << 46)
 #define INDEX_BITS 6
+#define AGE_BITS 10
+/* The memory's pace is the mean weight over about this many cycles. */
+#define PACE_CYCLES 256
 
 /* Room on the core for one work-group, which the next dispatch takes over. */
 struct group_slot {
@@ -44,9 +47,10 @@ struct core_warp {
 };
 
 struct warp_scheduler {
-	/* These three have an item for each of its warps. */
+	/* These four have an item for each of its warps. */
 	uint64_t ready_at[MAX_SCHEDULER_WARPS];
 	uint8_t pipe[MAX_SCHEDULER_WARPS];
+	uint16_t age[MAX_SCHEDULER_WARPS]; /* its group's dispatch, or 0 if age does not count */
 	struct core_warp *warps[MAX_SCHEDULER_WARPS];
 	unsigned int warp_count, chosen;
 	uint64_t issue_at, chosen_at, accessed_at;
@@ -87,14 +91,18 @@ static void choose(const struct core *core, struct warp_scheduler *scheduler)
 	for (unsigned int index = 0; index < scheduler->warp_count; index++) {
 		uint64_t at = MAX(MAX(scheduler->ready_at[index], earliest),
 				  scheduler->free_at[scheduler->pipe[index]]);
+		/* Accesses wait in a queue of their own, where age is no advantage. */
+		uint64_t age = scheduler->pipe[index] < ARITHMETIC_PIPES ? scheduler->age[index] :
+									   0;
 
 		/*
-		 * The time is in the high bits, and the distance after the last warp in the low
-		 * ones. So the least is the earliest warp, and a tie goes to the next in turn.
+		 * The time is in the high bits, then the age, and then the distance after the last
+		 * warp. So the least is the earliest warp, and a tie goes to the oldest or the next.
 		 */
-		best = MIN(best, at << INDEX_BITS | ((index - last - 1) & low_bits(INDEX_BITS)));
+		best = MIN(best, (at << AGE_BITS | age) << INDEX_BITS |
+					 ((index - last - 1) & low_bits(INDEX_BITS)));
 	}
-	scheduler->chosen_at = best >> INDEX_BITS;
+	scheduler->chosen_at = best >> (AGE_BITS + INDEX_BITS);
 	scheduler->chosen = (best + last + 1) & low_bits(INDEX_BITS);
 }
 
@@ -170,6 +178,8 @@ static void dispatch(struct core *core, struct group_slot *slot, uint64_t earlie
 	for (uint32_t i = 0; i < trace->warp_count; i++) {
 		struct core_warp *warp = &slot->warps[i];
 
+		if (core->gpu->issues_oldest_first)
+			warp->scheduler->age[warp->index] = MIN(slot->dispatch, low_bits(AGE_BITS));
 		warp->issued_at = core->now;
 		warp->step = trace->warps[i].steps;
 		warp->last_step = warp->step + trace->warps[i].step_count - 1;
@@ -221,6 +231,7 @@ static uint64_t issue_access(struct core *core, struct core_warp *warp)
 		.window = { warp->step->span ? wave << 24 | warp->step->span : 0,
 			    warp->spans[warp->step->span].factor },
 		.slot = slot - core->slots,
+		.warp = (slot - core->slots) * core->grid->group_warps + (warp - slot->warps),
 		.wave = wave,
 		.repeat = slot->dispatch / core->sample->traced,
 	};
@@ -246,7 +257,7 @@ static uint64_t issue_arithmetic(const struct core *core, struct warp_scheduler 
 /* Moves the clock to this issue, and charges the time since the last to what delayed the warp. */
 static void account(struct core *core, struct core_warp *warp, uint64_t at)
 {
-	double cycles = (double)(int64_t)(at - core->now) / TICKS * warp->weight;
+	double elapsed = (double)(int64_t)(at - core->now) / TICKS, cycles = elapsed * warp->weight;
 	uint64_t ready_at = warp->scheduler->ready_at[warp->index];
 	const struct instruction *producer = core->producers[warp->waits_for];
 	enum stall stall = warp->stall;
@@ -262,6 +273,7 @@ static void account(struct core *core, struct core_warp *warp, uint64_t at)
 	core->replay.cycles += cycles;
 	core->replay.by_loc[loc] += cycles;
 	core->work += warp->weight;
+	core->memory.pace += (warp->weight - core->memory.pace) * MIN(elapsed / PACE_CYCLES, 1.0);
 	core->now = at;
 	warp->issued_at = at;
 	if (!warp->slot->started) {

@@ -42,12 +42,8 @@ static const char *find_bottleneck(const struct prediction *result, double launc
 						   [STALL_DISPATCH] = "dispatch" };
 	unsigned int busiest = 0, longest = STALL_MEMORY;
 
-	for (unsigned int i = 0; i < RESOURCES; i++) {
-		/* A full pipe also fills the scheduler that feeds it, and is the better answer. */
-		if (result->utilisation[i] >
-		    result->utilisation[busiest] * (i == RESOURCE_ISSUE ? 1.15 : 1))
-			busiest = i;
-	}
+	for (unsigned int i = 0; i < RESOURCES; i++)
+		busiest = result->utilisation[i] > result->utilisation[busiest] ? i : busiest;
 	for (unsigned int i = longest; i < STALLS; i++)
 		longest = result->stalls[i] > result->stalls[longest] ? i : longest;
 	if (launch_cycles > result->cycles)

@@ -89,16 +89,34 @@ static bool goes_in_pairs(const uint64_t *addresses, unsigned int count, unsigne
 	return true;
 }
 
-/* A lane's register takes a word a cycle, but a scratchpad gives two if lanes read in pairs. */
-static unsigned int register_cycles(const uint64_t *addresses, unsigned int count,
-				    unsigned int bytes, bool scratchpad)
+/*
+ * The banks serve wide accesses in phases, each of as many lanes as would fill them once. Lanes
+ * share a word only within a phase, and a phase takes as long as its worst conflict. A scratchpad
+ * serves twice the lanes if they read in pairs.
+ */
+static unsigned int bank_cycles(const struct profile *gpu, const uint64_t *addresses, uint32_t mask,
+				unsigned int bytes, bool scratchpad)
 {
-	unsigned int words = howmany(bytes, WORD_BYTES);
+	unsigned int phases = power_of_two_at_most(2 * howmany(bytes, WORD_BYTES) - 1), cycles = 0;
+	unsigned int count = __builtin_popcount(mask), lanes;
 
-	if (words > 1 && scratchpad &&
+	if (phases > 1 && scratchpad &&
 	    (goes_in_pairs(addresses, count, 1) || goes_in_pairs(addresses, count, 2)))
-		return words / 2;
-	return words;
+		phases /= 2;
+	lanes = howmany(gpu->warp_width, phases);
+	for (uint64_t left = mask; phases--; left >>= lanes) {
+		count = __builtin_popcountll(left & low_bits(lanes));
+		cycles += MAX(find_conflicts(gpu->banks, addresses, count).words, 1U);
+		addresses += count;
+	}
+	return cycles;
+}
+
+/* Whether the compiler combines the lanes' operands first, since it sees one address for all. */
+static bool combines_lanes(const struct tracer *tracer, const struct value *atomic)
+{
+	return tracer->kernel->values[atomic->args[0]].uniform && atomic->variant != OP_COPY &&
+	       atomic->variant != OP_SELECT;
 }
 
 /* Whether the atomic adds 1. A scratchpad does that for all of a word's lanes in one step. */
@@ -110,9 +128,12 @@ static bool counts_lanes(const struct tracer *tracer, const struct value *atomic
 }
 
 static void record_lanes(struct tracer *tracer, struct warp *warp, const struct value *value,
-			 const uint64_t *addresses, unsigned int count, unsigned int bytes)
+			 const uint64_t *addresses, uint32_t mask, unsigned int bytes)
 {
 	const struct profile *gpu = tracer->gpu;
+	const unsigned int count = __builtin_popcount(mask);
+	/* A longer vector than an instruction can name goes through the banks in pieces. */
+	const unsigned int pieces = howmany(value->elements, gpu->vector_elements);
 	enum space space = count ? region_at(tracer->kernel, *addresses)->space : SPACE_UNKNOWN;
 	bool own_cache = value->space == SPACE_CONSTANT && gpu->constant_cache_bytes;
 	bool scratchpad = space == SPACE_LOCAL && gpu->local_bytes;
@@ -120,7 +141,7 @@ static void record_lanes(struct tracer *tracer, struct warp *warp, const struct 
 					      bytes);
 	struct conflicts conflicts = { 0 };
 
-	if (gpu->banks || own_cache || value->op == OP_ATOMIC)
+	if (own_cache || (value->op == OP_ATOMIC && scratchpad))
 		conflicts = find_conflicts(gpu->banks ?: MAX_WARP_WIDTH, addresses, count);
 	access->space = space;
 	access->cycles = howmany(access->touch_count, gpu->l1_lines_per_cycle);
@@ -130,15 +151,15 @@ static void record_lanes(struct tracer *tracer, struct warp *warp, const struct 
 		access->cycles = (counts_lanes(tracer, value) ? conflicts.words : conflicts.lanes) *
 				 howmany(bytes, WORD_BYTES);
 	else if (gpu->banks && count)
-		access->cycles = MAX(MAX(access->cycles, conflicts.words),
-				     register_cycles(addresses, count, bytes, scratchpad));
+		access->cycles = pieces *
+				 MAX(access->cycles,
+				     bank_cycles(gpu, addresses, mask, bytes / pieces, scratchpad));
 	/* With no banks, the registers still take only a line's worth in a cycle, even of one address. */
 	if (!gpu->banks && !own_cache)
 		access->cycles = MAX(access->cycles, howmany(count * bytes, gpu->line_bytes));
-	/* Where the compiler sees one address for all, it adds up the lanes first. */
-	if (value->op == OP_ATOMIC && access->touch_count &&
-	    !tracer->kernel->values[value->args[0]].uniform)
-		tracer->trace->touches[access->first_touch].passes = conflicts.same;
+	if (value->op == OP_ATOMIC)
+		count_passes(gpu, addresses, combines_lanes(tracer, value) ? 1 : count,
+			     &tracer->trace->touches[access->first_touch], access->touch_count);
 }
 
 static int report_bounds(const struct tracer *tracer, const struct value *value, uint64_t address,
@@ -245,6 +266,6 @@ int run_access(struct tracer *tracer, struct warp *warp, uint32_t id)
 	if (count && region_at(tracer->kernel, *addresses)->space == SPACE_PRIVATE)
 		record_private(tracer, warp, lanes, mask, bytes);
 	else
-		record_lanes(tracer, warp, value, addresses, count, bytes);
+		record_lanes(tracer, warp, value, addresses, mask, bytes);
 	return 0;
 }

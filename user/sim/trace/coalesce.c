@@ -8,10 +8,12 @@
 
 #include "sim/trace/coalesce.h"
 
+#define MAX_LINE_WORDS 32
+
 /* The arrays have @count items, one for each line. @last indexes the one that was used last. */
 struct lines {
 	uint64_t line[MAX_TOUCHES], highest;
-	uint16_t sectors[MAX_TOUCHES], bytes[MAX_TOUCHES];
+	uint16_t sectors[MAX_TOUCHES], bytes[MAX_TOUCHES], checksum[MAX_TOUCHES];
 	uint64_t seen[4]; /* a Bloom filter of the lines, which spares most searches */
 	unsigned int count, last;
 };
@@ -32,6 +34,7 @@ static unsigned int find_or_add_line(struct lines *lines, uint64_t line)
 		lines->line[lines->count++] = line;
 		lines->sectors[at] = 0;
 		lines->bytes[at] = 0;
+		lines->checksum[at] = 0;
 		lines->seen[hash / 64] |= UINT64_C(1) << (hash % 64);
 		lines->highest = MAX(lines->highest, line);
 	}
@@ -64,6 +67,7 @@ unsigned int coalesce(const struct profile *gpu, const uint64_t *addresses, unsi
 			lines.sectors[at] |= (1 << (within >> sector_shift)) |
 					     (1 << ((within + here - 1) >> sector_shift));
 			lines.bytes[at] += here;
+			lines.checksum[at] += within / WORD_BYTES + 1;
 			address += here;
 			left -= here;
 		}
@@ -72,11 +76,31 @@ unsigned int coalesce(const struct profile *gpu, const uint64_t *addresses, unsi
 	for (unsigned int at = 0; at < lines.count; at++)
 		touches[at] = (struct touch){ .line = lines.line[at],
 					      .sectors = lines.sectors[at],
-					      .passes = 1,
+					      .detail = lines.checksum[at],
 					      .partial = lines.bytes[at] <
 							 (count_sectors(lines.sectors[at])
 							  << sector_shift) };
 	return lines.count;
+}
+
+void count_passes(const struct profile *gpu, const uint64_t *addresses, unsigned int count,
+		  struct touch *touches, unsigned int touch_count)
+{
+	for (struct touch *touch = touches; touch < touches + touch_count; touch++) {
+		uint8_t at_word[MAX_LINE_WORDS] = { 0 }, in_sector[MAX_LINE_WORDS] = { 0 };
+
+		touch->detail = 0;
+		for (unsigned int i = 0; i < count; i++) {
+			uint64_t within = addresses[i] - (uint64_t)touch->line * gpu->line_bytes;
+
+			if (within < gpu->line_bytes &&
+			    ++at_word[within / WORD_BYTES] >
+				    in_sector[within / gpu->sector_bytes]) {
+				in_sector[within / gpu->sector_bytes]++;
+				touch->detail++;
+			}
+		}
+	}
 }
 
 struct conflicts find_conflicts(unsigned int banks, const uint64_t *addresses, unsigned int count)
@@ -87,11 +111,11 @@ struct conflicts find_conflicts(unsigned int banks, const uint64_t *addresses, u
 	 * list.
 	 *
 	 * By bank: @first is the head of its list, and @words and @lanes count what falls in it. By
-	 * lane: @next is the link to the next word, and @same counts the lanes at this one.
+	 * lane: @next is the link to the next word.
 	 */
 	uint8_t first[MAX_WARP_WIDTH] = { 0 }, words[MAX_WARP_WIDTH] = { 0 },
 		lanes[MAX_WARP_WIDTH] = { 0 };
-	uint8_t next[MAX_WARP_WIDTH], same[MAX_WARP_WIDTH];
+	uint8_t next[MAX_WARP_WIDTH];
 	struct conflicts most = { 0 };
 
 	for (unsigned int i = 0; i < count; i++) {
@@ -101,15 +125,12 @@ struct conflicts find_conflicts(unsigned int banks, const uint64_t *addresses, u
 		while (known && addresses[known - 1] / WORD_BYTES != word)
 			known = next[known - 1];
 		if (!known) {
-			known = i + 1;
 			next[i] = first[bank];
-			same[i] = 0;
-			first[bank] = known;
+			first[bank] = i + 1;
 			most.distinct++;
 			most.words = MAX(most.words, ++words[bank]);
 		}
 		most.lanes = MAX(most.lanes, ++lanes[bank]);
-		most.same = MAX(most.same, ++same[known - 1]);
 	}
 	return most;
 }

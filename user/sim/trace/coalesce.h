@@ -15,11 +15,14 @@
 unsigned int coalesce(const struct profile *gpu, const uint64_t *addresses, unsigned int count,
 		      unsigned int bytes, struct touch *touches);
 
+/* Gives each of an atomic's @touches its passes: for each sector, the most @addresses at one word. */
+void count_passes(const struct profile *gpu, const uint64_t *addresses, unsigned int count,
+		  struct touch *touches, unsigned int touch_count);
+
 struct conflicts {
 	unsigned int distinct; /* how many different words the addresses begin in */
 	unsigned int words; /* the most different words that fall in one bank */
 	unsigned int lanes; /* the most lanes that fall in one bank */
-	unsigned int same; /* the most lanes at one word */
 };
 
 /* Successive words lie in successive banks. @banks is a power of two, up to MAX_WARP_WIDTH. */

@@ -1,5 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Images: samplers, texel formats, and the tiled layout that keeps near texels in one line. */
+#include <stdlib.h>
+#include <string.h>
+
 #include "sim/trace/tracer.h"
 #include "workload/real.h"
 
@@ -8,8 +11,10 @@
 #define ALPHA 3
 /* A tile is this many bytes of each of two rows, and two by two tiles lie together. */
 #define TILE_ROW_BYTES 16
-/* The texture pipe reads a strip at once: one tile wide, and this many rows. */
-#define STRIP_ROWS 4
+#define PAIR_ROW_BYTES (2L * TILE_ROW_BYTES)
+/* The texture pipe takes at most this many lanes in a pass, from a square of this many texels. */
+#define PASS_LANES 8
+#define PASS_TEXELS 8
 
 /* OpenCL's CLK_ constants. */
 #define CLK_R 0x10b0
@@ -121,13 +126,6 @@ static uint64_t tiled_offset(const struct image *image, const int64_t *texel, un
 	return (2 * tile + y % 2) * TILE_ROW_BYTES + x % TILE_ROW_BYTES;
 }
 
-/* Returns a number, never 0, that texels share only if they are in the same strip. */
-static uint64_t strip_number(const int64_t *texel, unsigned int bytes)
-{
-	return 1 + texel[0] * bytes / TILE_ROW_BYTES + (texel[1] / STRIP_ROWS << 24) +
-	       ((uint64_t)texel[2] << 48);
-}
-
 /* Texels are numbered row by row, as in the manifest. */
 static uint64_t texel_number(const struct image *image, const int64_t *texel)
 {
@@ -155,30 +153,73 @@ static uint64_t read_channel(const struct argument *argument, const int64_t *tex
 			    (double)(int64_t)number / (double)low_bits(bits - is_signed));
 }
 
-/* The pipe serves four lanes at a time. Wide, filtered and scattered texels take it longer. */
-static unsigned int texture_cycles(const struct profile *gpu, uint32_t mask,
-				   const uint64_t *strip_of, unsigned int bytes, bool filters)
+static bool is_within(const int64_t *a, const int64_t *b, int64_t texels)
 {
-	unsigned int quads = 0, strips = 0;
+	return llabs(a[0] - b[0]) < texels && llabs(a[1] - b[1]) < texels && a[2] == b[2];
+}
 
-	for (unsigned int quad = 0; quad < gpu->warp_width; quad += QUAD)
-		quads += !!((mask >> quad) & low_bits(QUAD));
-	for_each_lane(lane, gpu->texture_tile_bytes ? mask : 0) {
+/*
+ * Returns how many pairs of tiles the lanes of @mask take turns at, or 0 if they need no turns
+ * because their texels lie in one column of pairs. If some are far apart, each texel has a
+ * turn, which it shares only with a near one at the same place in the other four lanes.
+ */
+static unsigned int count_turns(uint32_t mask, int64_t texels[][DIMENSIONS], unsigned int bytes)
+{
+	unsigned int distinct = 0;
+	bool far = false, one_column = true;
+
+	for_each_lane(lane, mask) {
+		const int64_t *a = texels[lane];
 		bool seen = false;
 
-		for (unsigned int other = lane / QUAD * QUAD; other < lane; other++)
-			seen |= ((mask >> other) & 1) && strip_of[other] == strip_of[lane];
-		strips += !seen;
+		for_each_lane(other, mask & low_bits(lane)) {
+			const int64_t *b = texels[other];
+
+			seen |= is_within(a, b, other + QUAD == lane ? PASS_TEXELS : 1);
+			far |= !is_within(a, b, PASS_TEXELS);
+			one_column &= a[0] * bytes / PAIR_ROW_BYTES ==
+				      b[0] * bytes / PAIR_ROW_BYTES;
+		}
+		distinct += !seen;
 	}
-	return howmany(MAX(quads * QUAD * MAX(bytes, 4U), strips * gpu->texture_tile_bytes),
-		       gpu->texture_bytes_per_cycle) *
+	if (far)
+		return distinct;
+	return one_column ? 0 : 2;
+}
+
+/*
+ * The pipe serves a few lanes at a time. Wide, filtered and scattered texels take it longer. The
+ * lanes of @inside have their texels in @texels, and the rest of @mask read the border.
+ */
+static unsigned int texture_cycles(const struct profile *gpu, uint32_t mask, uint32_t inside,
+				   int64_t texels[][DIMENSIONS], unsigned int bytes, bool filters)
+{
+	const unsigned int lanes = gpu->texture_tile_bytes && bytes < TILE_ROW_BYTES ? PASS_LANES :
+										       QUAD;
+	/* A pass of more lanes than four costs as much as one of the widest texels. */
+	const unsigned int least = lanes > QUAD ? QUAD * TILE_ROW_BYTES / lanes : WORD_BYTES;
+	unsigned int total = 0;
+
+	for (unsigned int first = 0; first < gpu->warp_width; first += lanes) {
+		uint32_t pass = mask & (low_bits(lanes) << first);
+		unsigned int turns = gpu->texture_tile_bytes ?
+					     count_turns(pass & inside, texels, bytes) :
+					     0;
+
+		if (pass)
+			total += MAX(lanes * MAX(bytes, least),
+				     2 * turns * gpu->texture_tile_bytes);
+	}
+	return howmany(total, gpu->texture_bytes_per_cycle) *
 	       (filters ? gpu->texture_filter_cost : 1);
 }
 
 void run_image_access(struct tracer *tracer, struct warp *warp, uint32_t id, uint32_t mask)
 {
 	const struct value *value = &tracer->kernel->values[id];
-	uint64_t addresses[QUAD * MAX_WARP_WIDTH], strips[MAX_WARP_WIDTH] = { 0 };
+	uint64_t addresses[QUAD * MAX_WARP_WIDTH];
+	int64_t texels[MAX_WARP_WIDTH][DIMENSIONS];
+	uint32_t inside = 0;
 	unsigned int count = 0, bytes = 1;
 	struct access *access;
 	bool filters = false;
@@ -208,7 +249,9 @@ void run_image_access(struct tracer *tracer, struct warp *warp, uint32_t id, uin
 				note_use(tracer, warp, value,
 					 base + texel_number(&argument->image, texel) * bytes,
 					 bytes);
-			strips[lane] = strips[lane] ?: strip_number(texel, bytes);
+			if (!(inside & (1U << lane)))
+				memcpy(texels[lane], texel, sizeof(texel));
+			inside |= 1U << lane;
 			for_each_id(part, tracer->slots.parts[id])
 				lanes_of(tracer, warp,
 					 part)[lane] = read_channel(argument, texel,
@@ -221,6 +264,6 @@ void run_image_access(struct tracer *tracer, struct warp *warp, uint32_t id, uin
 	access->space = SPACE_IMAGE;
 	access->cycles = howmany(access->touch_count, tracer->gpu->l1_lines_per_cycle);
 	if (value->op == OP_IMAGE_READ)
-		access->cycles = MAX(access->cycles,
-				     texture_cycles(tracer->gpu, mask, strips, bytes, filters));
+		access->cycles = MAX(access->cycles, texture_cycles(tracer->gpu, mask, inside,
+								    texels, bytes, filters));
 }

@@ -17,7 +17,11 @@
 struct touch {
 	uint64_t line : 49;
 	uint64_t sectors : 8; /* a bit for each that is touched */
-	uint64_t passes : 6; /* for an atomic, the most lanes that share one address */
+	/*
+	 * For an atomic, its passes: a pass updates different words of one sector. For any other
+	 * access, a checksum of which words of the line it begins at.
+	 */
+	uint64_t detail : 6;
 	uint64_t partial : 1; /* the access does not cover all bytes of its sectors */
 };
 
