@@ -167,6 +167,24 @@ test_a_malis_driver_limits_the_spills_and_the_group() {
 	holds ".sweep[0] | $none" '.sweep[1].error | test("driver allows this kernel groups of 256")'
 }
 
+test_arrays_that_the_driver_keeps_in_registers_write_nothing_to_the_l2() {
+	kernel '"global": [1024], "local": [256], "args": [{"buffer": "int", "count": 1024}]' <<-'EOF'
+		kernel void k(global int *to)
+		{
+			int table[SIZE];
+			for (int i = 0; i < SIZE; i++)
+				table[i] = to[i];
+			to[get_global_id(0)] = table[get_global_id(0) % SIZE];
+		}
+	EOF
+	told 'NVIDIA H100 80GB HBM3' 'private_bytes: 32' -DSIZE=8
+	sim --gpu h100
+	holds '.bytes.l2_write == 1024 * (4 + 32)'
+	told 'NVIDIA H100 80GB HBM3' 'private_bytes: 0' -DSIZE=8
+	sim --gpu h100
+	holds '.bytes.l2_write == 1024 * 4' 'any(.notes[]; test("arrays in registers"))'
+}
+
 test_a_private_array_may_take_registers() {
 	kernel '"options": "-DSIZE=8", "global": [1024], "local": [1024],
 		"args": [{"buffer": "int", "count": 1024, "init": "iota"}]' <<-'EOF'

@@ -311,6 +311,13 @@ static inline enum scalar_type real_type(unsigned int bits)
 	return bits == 32 ? SCALAR_FLOAT : bits == 16 ? SCALAR_HALF : SCALAR_DOUBLE;
 }
 
+/* Whether the driver says that it keeps in registers the arrays which we have left in memory. */
+static inline bool has_arrays_in_registers(const struct kernel *kernel)
+{
+	return kernel->private_bytes && kernel->driver.has_private_bytes &&
+	       !kernel->driver.private_bytes;
+}
+
 /* For 0 it returns 1. */
 static inline uint64_t power_of_two_at_most(uint64_t number)
 {

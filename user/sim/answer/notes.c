@@ -121,10 +121,9 @@ json_t *make_notes(const struct prediction *result, const char *first_note)
 		spilled = MAX(spilled, kernel->blocks[i].spilled);
 	if (spilled)
 		note(notes, "Registers are spilled to memory: about %u.", spilled);
-	if (kernel->private_bytes && kernel->driver.has_private_bytes &&
-	    !kernel->driver.private_bytes)
+	if (has_arrays_in_registers(kernel))
 		note(notes,
-		     "The driver keeps the private arrays in registers, but they are simulated as memory.");
+		     "The driver keeps the private arrays in registers, so each use of one is guessed to take one instruction.");
 	if (grid_check_start(&result->grid, kernel, result->machine->gpu))
 		note(notes, "A driver would refuse this launch: %s.", error_text());
 	if (!kernel->registers_given)

@@ -63,6 +63,10 @@ static void record_private(struct tracer *tracer, struct warp *warp, const uint6
 	unsigned int count = 0;
 	struct access *access;
 
+	if (has_arrays_in_registers(tracer->kernel)) {
+		record_access(tracer, warp, NULL, 0, bytes)->space = SPACE_PRIVATE;
+		return;
+	}
 	for (unsigned int done = 0; done < bytes; done += WORD_BYTES) {
 		for_each_lane(lane, mask) {
 			uint64_t offset = region_offset(lanes[lane]);
