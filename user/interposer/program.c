@@ -252,7 +252,8 @@ static void describe_if_it_includes(cl_program program, cl_uint count, const cl_
 		count = 1;
 	}
 	for (cl_uint i = 0;
-	     i < count && function_count < MAX_SPARE_FUNCTIONS && has_includes(source); i++) {
+	     devices && i < count && function_count < MAX_SPARE_FUNCTIONS && has_includes(source);
+	     i++) {
 		identify(&identity, program, devices[i], recall(&identity, program));
 		describe_copy(&identity, devices[i], "");
 	}

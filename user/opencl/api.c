@@ -17,6 +17,7 @@ const struct api_function api_functions[] = {
 	FUNCTION(CreateContext),
 	FUNCTION(CreateImage),
 	FUNCTION(CreateKernel),
+	FUNCTION(CreateProgramWithBinary),
 	FUNCTION(CreateProgramWithSource),
 	FUNCTION(CreateSampler),
 	FUNCTION(CreateSubBuffer),
@@ -93,7 +94,8 @@ const char *api_bind(const struct api_function *functions,
 	for (; functions->name; functions++) {
 		void *function = find(library, functions->name);
 
-		if (!function && functions->pointer != &cl.CreateSubBuffer)
+		if (!function && functions->pointer != &cl.CreateSubBuffer &&
+		    functions->pointer != &cl.CreateProgramWithBinary)
 			return functions->name;
 		memcpy(functions->pointer, &function, sizeof(function));
 	}

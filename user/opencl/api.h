@@ -15,6 +15,7 @@ struct api {
 	__typeof__(clCreateContext) *CreateContext;
 	__typeof__(clCreateImage) *CreateImage;
 	__typeof__(clCreateKernel) *CreateKernel;
+	__typeof__(clCreateProgramWithBinary) *CreateProgramWithBinary; /* may be NULL */
 	__typeof__(clCreateProgramWithSource) *CreateProgramWithSource;
 	__typeof__(clCreateSampler) *CreateSampler;
 	__typeof__(clCreateSubBuffer) *CreateSubBuffer; /* may be NULL, as few launches need it */

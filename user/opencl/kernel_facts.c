@@ -4,8 +4,10 @@
  * registers. NVIDIA's compiler writes them in the build log when asked. Arm's driver says how many
  * warps of the kernel a core can hold, which follows from how many registers it allocated to each.
  */
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <time.h>
 
 #include "opencl/kernel_facts.h"
 
@@ -16,6 +18,7 @@
 #define MAX_ALLOCATIONS 16
 #define MALI_MOST_REGISTERS 64
 
+#define PTX_ENTRY ".entry "
 #define NVIDIA_ENTRY "Compiling entry function '"
 
 static bool has_extension(cl_device_id device, const char *name)
@@ -93,6 +96,86 @@ static void read_nvidia_log(struct kernel_facts *facts, cl_program program, cons
 	free(log);
 }
 
+/* Gives the PTX of a program for one device, with a comment that no cache has seen, or NULL. */
+static char *read_ptx(cl_program program)
+{
+	const size_t comment_bytes = 64;
+	struct timespec now;
+	size_t bytes = 0;
+	char *ptx;
+
+	cl.GetProgramInfo(program, CL_PROGRAM_BINARY_SIZES, sizeof(bytes), &bytes, NULL);
+	ptx = bytes ? calloc(bytes + comment_bytes, 1) : NULL;
+	if (!ptx)
+		return NULL;
+	cl.GetProgramInfo(program, CL_PROGRAM_BINARIES, sizeof(ptx), &ptx, NULL);
+	clock_gettime(CLOCK_REALTIME, &now);
+	snprintf(ptx + strlen(ptx), comment_bytes, "\n// %lld.%ld\n", (long long)now.tv_sec,
+		 now.tv_nsec);
+	return ptx;
+}
+
+/* Gives the end of the PTX declaration that begins at @at: its semicolon, or its last brace. */
+static char *skip_declaration(char *at)
+{
+	int depth = 0;
+
+	while (*at) {
+		depth += (*at == '{') - (*at == '}');
+		if (strchr(";}", *at++) && !depth)
+			break;
+	}
+	return at;
+}
+
+static void blank_other_entries(char *ptx, const char *name)
+{
+	const size_t length = strlen(name);
+
+	for (char *at = ptx, *end; (at = strstr(at, PTX_ENTRY)); at = end) {
+		const char *own = at + strlen(PTX_ENTRY);
+
+		end = skip_declaration(at);
+		if (!strncmp(own, name, length) && own[length] == '(')
+			continue;
+		while (at > ptx && at[-1] != '\n')
+			at--;
+		memset(at, ' ', (size_t)(end - at));
+	}
+}
+
+/* The log is cut at 4 KB, after about a dozen kernels. So a later one is assembled again, alone. */
+static void read_nvidia_alone(struct kernel_facts *facts, cl_program program, const char *name,
+			      cl_device_id device)
+{
+	char *ptx = cl.CreateProgramWithBinary ? read_ptx(program) : NULL;
+	const size_t bytes = ptx ? strlen(ptx) + 1 : 0;
+	cl_program alone = NULL;
+	cl_context context;
+
+	if (ptx &&
+	    !cl.GetProgramInfo(program, CL_PROGRAM_CONTEXT, sizeof(cl_context), &context, NULL)) {
+		blank_other_entries(ptx, name);
+		alone = cl.CreateProgramWithBinary(context, 1, &device, &bytes,
+						   (const unsigned char **)&ptx, NULL, NULL);
+	}
+	/* Only the log is wanted, and that is there even if the driver then refuses the binary. */
+	if (alone) {
+		cl.BuildProgram(alone, 1, &device, kernel_facts_options(device), NULL, NULL);
+		read_nvidia_log(facts, alone, name, device);
+		cl.ReleaseProgram(alone);
+	}
+	free(ptx);
+}
+
+static void read_nvidia(struct kernel_facts *facts, cl_program program, const char *name,
+			cl_device_id device)
+{
+	read_nvidia_log(facts, program, name, device);
+	if (!facts->registers)
+		read_nvidia_alone(facts, program, name, device);
+}
+
 /*
  * A core is full at the smallest allocation, and holds half the warps at twice that. Returns 0 if
  * the driver is too old for the queries, or if its answers fit no allocation.
@@ -152,7 +235,7 @@ void kernel_facts_read(struct kernel_facts *facts, cl_program program, cl_kernel
 							     NULL) == CL_SUCCESS;
 	facts->private_bytes = private_bytes;
 	if (has_extension(device, "cl_nv_compiler_options"))
-		read_nvidia_log(facts, program, name, device);
+		read_nvidia(facts, program, name, device);
 	else if (has_extension(device, "cl_arm_scheduling_controls"))
 		facts->registers = arm_registers(kernel, device);
 	if (!facts->registers && mali_limits_group(kernel, device, items))
