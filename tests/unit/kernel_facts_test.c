@@ -110,6 +110,68 @@ static void nvidia_tells_in_the_log(void **state __maybe_unused)
 	assert_string_equal(kernel_facts_options(NULL), " -cl-nv-verbose");
 }
 
+static char assembled[512];
+
+static cl_int program_info(cl_program program __maybe_unused, cl_program_info what, size_t room,
+			   void *to, size_t *size)
+{
+	static const char ptx[] =
+		".func helper() { ret; }\n"
+		".visible .entry later_too(.param .u64 p)\n{\n{\nmov.b64 {%a, %b}, %c;\n}\n}\n"
+		".entry later(.param .u64 p)\n{\nbra HERE;\n}\n"
+		".entry first()\n{\nret;\n}\n";
+	const size_t bytes = sizeof(ptx);
+
+	if (what == CL_PROGRAM_BINARIES)
+		memcpy(*(char **)to, ptx, bytes);
+	return what == CL_PROGRAM_BINARY_SIZES ? answer(&bytes, sizeof(bytes), room, to, size) :
+						 CL_SUCCESS;
+}
+
+static cl_program from_binary(cl_context context __maybe_unused, cl_uint count __maybe_unused,
+			      const cl_device_id *devices __maybe_unused,
+			      const size_t *sizes __maybe_unused, const unsigned char **binaries,
+			      cl_int *each __maybe_unused, cl_int *status __maybe_unused)
+{
+	char *to = assembled;
+
+	for (const unsigned char *at = *binaries; *at && *at != '/'; at++) {
+		if (*at != ' ' && *at != '\n')
+			*to++ = (char)*at;
+	}
+	return (cl_program)assembled;
+}
+
+/* An H100's driver gave this status for some such binaries, with a whole log. */
+static cl_int assemble(cl_program program __maybe_unused, cl_uint count __maybe_unused,
+		       const cl_device_id *devices __maybe_unused,
+		       const char *options __maybe_unused,
+		       void (*notify)(cl_program, void *) __maybe_unused, void *data __maybe_unused)
+{
+	driver.log = "Compiling entry function 'later' for 'sm_90a'\nUsed 32 registers\n";
+	return CL_INVALID_BINARY;
+}
+
+static cl_int release(cl_program program __maybe_unused)
+{
+	return CL_SUCCESS;
+}
+
+static void a_kernel_past_the_end_of_the_log_is_assembled_alone(void **state __maybe_unused)
+{
+	driver = (struct driver){
+		.name = "NVIDIA H100",
+		.extensions = "cl_nv_compiler_options",
+		.log = "Compiling entry function 'later' for 'sm_90a'\nptxas info  "
+	};
+	cl.GetProgramInfo = program_info;
+	cl.CreateProgramWithBinary = from_binary;
+	cl.BuildProgram = assemble;
+	cl.ReleaseProgram = release;
+	assert_int_equal(facts_of("later").registers, 32);
+	assert_string_equal(assembled, ".funchelper(){ret;}.entrylater(.param.u64p){braHERE;}");
+}
+
 /* Arm's datasheet gives a Mali-G710 2,048 threads at up to 32 registers, and 1,024 above that. */
 static void arm_tells_by_the_warps_that_fit(void **state __maybe_unused)
 {
@@ -144,6 +206,7 @@ int main(void)
 {
 	const struct CMUnitTest tests[] = {
 		cmocka_unit_test(nvidia_tells_in_the_log),
+		cmocka_unit_test(a_kernel_past_the_end_of_the_log_is_assembled_alone),
 		cmocka_unit_test(arm_tells_by_the_warps_that_fit),
 		cmocka_unit_test(an_older_mali_tells_only_by_a_halved_group),
 	};
