@@ -101,8 +101,7 @@ static unsigned int passes(const uint64_t *addresses, unsigned int line)
 	return touches[line].detail;
 }
 
-static void an_atomic_takes_a_pass_for_each_sector_and_each_repeated_word(void **state
-									  __maybe_unused)
+static void each_sector_and_repeated_word_takes_an_atomic_pass(void **state __maybe_unused)
 {
 	uint64_t two_lines[WARP];
 
@@ -125,7 +124,7 @@ int main(void)
 		sketch_test(lanes_that_come_back_to_a_line_share_it),
 		sketch_test(a_stride_conflicts_by_the_factor_that_it_shares_with_the_banks),
 		sketch_test(lanes_at_one_word_do_not_conflict_but_atomics_must_take_turns),
-		sketch_test(an_atomic_takes_a_pass_for_each_sector_and_each_repeated_word),
+		sketch_test(each_sector_and_repeated_word_takes_an_atomic_pass),
 	};
 
 	return cmocka_run_group_tests_name("sim_coalesce", tests, NULL, NULL);

@@ -311,7 +311,7 @@ static double update_line(struct memory *memory, const struct mem_request *reque
 	double slices = MAX(traffic_for(memory, touch)->span / SLICE_BYTES, 1.0), ready;
 	/* No other core touches a group's local memory. */
 	double share = is_per_slot(request->access->space) ? 1 : memory->share;
-	const double passes = touch.detail;
+	const double passes = (double)touch.detail;
 	double cycles = passes * MAX(gpu->sector_bytes / gpu->atomic_bytes / memory->share,
 				     gpu->atomic_interval / slices / share);
 

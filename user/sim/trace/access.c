@@ -239,7 +239,7 @@ int run_access(struct tracer *tracer, struct warp *warp, uint32_t id)
 	uint32_t mask = warp->mask &
 			(value->guard ? true_lanes(tracer, warp, value->guard) : UINT32_MAX);
 	unsigned int bytes = value->elements * howmany(value->bits, 8), count = 0;
-	uint64_t lanes[MAX_WARP_WIDTH], addresses[MAX_WARP_WIDTH];
+	uint64_t lanes[MAX_WARP_WIDTH], addresses[MAX_WARP_WIDTH] = { 0 };
 
 	clear_results(tracer, warp, id);
 	tracer->accessed[value->loc] |= mask;
