@@ -256,6 +256,25 @@ test_a_private_array_is_kept_in_registers_if_its_loops_are_short_enough() {
 	holds '.occupancy | .private_bytes == 0 and .registers > 40'
 }
 
+# NVIDIA's driver keeps such an array in registers, even one of 128 floats.
+test_a_loop_with_a_branch_in_it_still_keeps_its_array_in_registers() {
+	kernel "$(floats 16384)"', {"type": "int", "value": 16}' '"global": [64]' <<-'EOF'
+		kernel void k(global float *to, int n)
+		{
+			int id = get_global_id(0);
+			float sums[64] = { 0 };
+			for (int s = 0; s < n; s++)
+				for (int i = 0; i < 64; i++)
+					if (to[s * 64 + i + id] > 0)
+						sums[i] += 2 * to[id + i * n + s];
+			for (int i = 0; i < 64; i++)
+				to[id + i * n] = sums[i];
+		}
+	EOF
+	sim --gpu h100
+	holds '.occupancy.private_bytes == 0'
+}
+
 test_only_a_kernel_that_outgrows_its_registers_is_said_to_spill() {
 	kernel "$(floats 4096)" <<-'EOF'
 		kernel void k(global float16 *to)

@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * This file unrolls nothing itself. It picks loops of one block by their size, gives them the
+ * This file unrolls nothing itself. It picks loops by their size, gives them the
  * metadata that an unroll pragma would, and runs LLVM's passes again.
  */
 #include <llvm-c/DebugInfo.h>
@@ -74,6 +74,11 @@ static unsigned int body_size(LLVMBasicBlockRef block, bool *loads_memory)
 			size++;
 			break;
 		case LLVMCall:
+			if (strstr(name_of(LLVMGetCalledValue(instruction)), "read_image")) {
+				*loads_memory = true;
+				size++;
+				break;
+			}
 			size += width *
 				(LLVMGetIntrinsicID(LLVMGetCalledValue(instruction)) ? 1 : 10);
 			break;
@@ -169,16 +174,60 @@ static uint64_t constant_bound(LLVMBasicBlockRef block)
 		       0;
 }
 
+struct loop_body {
+	struct map blocks;
+	uint64_t size;
+	bool indexes_array;
+};
+
+/* Adds the blocks that lead from @header to @block. Returns false if one can be reached without it. */
+static bool gather_body(struct loop_body *body, LLVMBasicBlockRef header, LLVMBasicBlockRef block,
+			uint64_t most)
+{
+	LLVMUseRef use = LLVMGetFirstUse(LLVMBasicBlockAsValue(block));
+	bool loads_memory;
+
+	if ((*map_at(&body->blocks, (uintptr_t)block))++)
+		return true;
+	body->size += MAX(body_size(block, &loads_memory), 1U);
+	body->indexes_array |= indexes_private_array(block);
+	if (!use || body->size > most)
+		return false;
+	for (; use && block != header; use = LLVMGetNextUse(use)) {
+		if (!LLVMIsAInstruction(LLVMGetUser(use)) ||
+		    !gather_body(body, header, LLVMGetInstructionParent(LLVMGetUser(use)), most))
+			return false;
+	}
+	return true;
+}
+
+/* Whether @latch ends a loop over a private array that is small enough to unroll whole. */
+static bool ends_array_loop(LLVMBasicBlockRef latch, const struct profile *gpu)
+{
+	LLVMValueRef branch = LLVMGetBasicBlockTerminator(latch);
+	uint64_t bound = LLVMIsABranchInst(branch) && LLVMIsConditional(branch) ?
+				 constant_bound(latch) :
+				 0;
+	bool found = false;
+
+	for (unsigned int i = 0; bound && !found && i < 2; i++) {
+		struct loop_body body = { 0 };
+
+		found = gather_body(&body, LLVMGetSuccessor(branch, i), latch,
+				    gpu->array_unroll_size / bound) &&
+			body.indexes_array;
+		map_free(&body.blocks);
+	}
+	return found;
+}
+
 int unroll_over_arrays(LLVMValueRef kernel, const struct profile *gpu)
 {
 	for (int depth = 0; depth < MAX_ARRAY_DEPTH; depth++) {
-		bool asked = false, loads_memory;
+		bool asked = false;
 
 		for_each_block(block, kernel) {
-			uint64_t bound = loops_to_itself(block) ? constant_bound(block) : 0;
-
-			if (!bound || forbids_unrolling(block) || !indexes_private_array(block) ||
-			    body_size(block, &loads_memory) > gpu->array_unroll_size / bound)
+			if (forbids_unrolling(block) || !ends_array_loop(block, gpu))
 				continue;
 			ask_to_unroll(block, WHOLLY);
 			asked = true;
