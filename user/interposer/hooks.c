@@ -184,12 +184,18 @@ static void *find_linked(enum hook hook, const char *name, const void *caller)
 		return watch_##name(next_opened[HOOK_##name], LIST arguments); \
 	}
 /* A program that tests a weak symbol finds ours, even with no OpenCL. */
-#define FAILURE(type) _Generic((type)0, cl_int: CL_INVALID_OPERATION, default: NULL)
-#define DEFINE_LINKED(type, name, parameters, arguments, ...)                                   \
-	static type linked_##name parameters                                                    \
-	{                                                                                       \
+#define FAILURE(type)                                                                           \
+	__builtin_choose_expr(__builtin_types_compatible_p(type, cl_int), CL_INVALID_OPERATION, \
+			      NULL)
+#define CALL_LINKED(type, name, arguments)                                                      \
+	({                                                                                      \
 		void *next = find_linked(HOOK_##name, "cl" #name, __builtin_return_address(0)); \
-		return next ? watch_##name(next, LIST arguments) : FAILURE(type);               \
+		next ? watch_##name(next, LIST arguments) : FAILURE(type);                      \
+	})
+#define DEFINE_LINKED(type, name, parameters, arguments, ...) \
+	static type linked_##name parameters                  \
+	{                                                     \
+		return CALL_LINKED(type, name, arguments);    \
 	}
 #define EXPORT(type, name, parameters, ...) \
 	EXPORTED type cl##name parameters __attribute__((__alias__("linked_" #name)));
