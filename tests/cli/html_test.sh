@@ -14,7 +14,8 @@ readonly INK='((title, least) => {
 	const copy = new OffscreenCanvas(width, height).getContext("2d");
 	copy.drawImage(canvas, 0, 0);
 	const pixels = copy.getImageData(0, 0, width, height).data;
-	const isInk = at => pixels[at + 3] >= least && Math.abs(pixels[at + 2] - pixels[at]) > 60 && pixels[at + 2] > pixels[at];
+	/* The faint line of the highs is opaque where it lies on a grid line, but it is still pale. */
+	const isInk = at => pixels[at + 3] >= least && pixels[at + 2] - pixels[at] > (least < 200 ? 60 : 130);
 	return [...Array(width).keys()].map(x => {
 		const y = [...Array(height).keys()].find(y => isInk(4 * (y * width + x)));
 		return y === undefined ? null : 1 - y / height;
@@ -86,7 +87,7 @@ test_a_finding_leads_to_its_time_where_the_charts_show_it() {
 test_dragging_and_the_buttons_zoom_all_charts_together() {
 	open_game
 	show_timeline
-	shows "$INK('GPU utilisation', 200)" ".[:length / 5 | floor] | $SPREAD < 0.05"
+	shows "$INK('GPU utilisation', 200)" ".[:length / 5 | floor] | $SPREAD < 0.05" '.[length / 10 | floor] | near(0.7; 0.05)'
 	mouse 0.25 down 0.4 0.5 up
 	view_is 3 6 0.05
 	click '//button[.="+"]'
