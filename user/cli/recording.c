@@ -173,10 +173,6 @@ static int finish(struct recording *recording)
 	return 0;
 }
 
-static void drop_mark(void *context __maybe_unused, const struct mark *mark __maybe_unused)
-{
-}
-
 static int open_sink(struct recording *recording)
 {
 	const struct observer *observer = recording->request->observer;

@@ -55,11 +55,17 @@ static uint64_t hash_range(const struct launch_call *call)
 	return hash;
 }
 
+/* Of the kernel, its sizes and its arguments as they were set. */
+static uint64_t hash_call(const struct kernel *kernel, const struct launch_call *call)
+{
+	return hash_word(kernel->identity, kernel->hash) + hash_range(call);
+}
+
 /* Whether a launch with just these arguments has come often of late. Threads may lose a count here. */
 static bool is_repeated(const struct kernel *kernel, const struct launch_call *call)
 {
 	static atomic_uint_least64_t seen[RECENT_LAUNCHES];
-	const uint64_t hash = hash_word(kernel->identity, kernel->hash) + hash_range(call);
+	const uint64_t hash = hash_call(kernel, call);
 	const uint64_t entry = seen[hash & TALLY_MASK];
 	const uint64_t times = (entry ^ hash) & ~TALLY_MASK ? 1 : (entry & TALLY_MASK) + 1;
 
@@ -146,8 +152,7 @@ static cl_int watch(const struct launch_call *call)
 
 	if (!kernel)
 		return call_forward(call, call->waits, call->event);
-	hash = hash_word(kernel->identity, kernel->hash) + hash_range(call) +
-	       hash_handle(hash_seed(objects_released), call->queue);
+	hash = hash_call(kernel, call) + hash_handle(hash_seed(objects_released), call->queue);
 	entry = recent[hash & TALLY_MASK];
 	if ((entry ^ hash) & ~TALLY_MASK)
 		return launch_unknown(table, kernel, call, hash);

@@ -91,7 +91,7 @@ bool event_has_ended(cl_event event)
 }
 
 /* clWaitForEvents() would never return if the work waits for a user event that this thread sets. */
-bool await_event(cl_event event, uint64_t deadline_ns)
+static bool await_event(cl_event event, uint64_t deadline_ns)
 {
 	while (!event_has_ended(event)) {
 		if (clock_ns(CLOCK_MONOTONIC) > deadline_ns)

@@ -18,7 +18,6 @@ void queue_retain(cl_command_queue queue);
 void queue_release(cl_command_queue queue);
 
 /* Each waits for work to end, but not past a MONOTONIC time, and returns whether it has. */
-bool await_event(cl_event event, uint64_t deadline_ns);
 bool await_queue(cl_command_queue queue, cl_uint count, const cl_event *waits,
 		 uint64_t deadline_ns);
 bool await_all_queues(uint64_t deadline_ns);

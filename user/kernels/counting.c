@@ -75,11 +75,6 @@ static int mark_after(struct counting *counting, uint64_t delay_ns, enum mark_ki
 	return writer_add_mark(counting->writer, &mark);
 }
 
-/* The program's own marks could be taken for ours. */
-static void drop_mark(void *context __maybe_unused, const struct mark *mark __maybe_unused)
-{
-}
-
 static int start(struct counting *counting, const char *path, const struct launch_facts *launch)
 {
 	struct recorder *recorder = &counting->recorder;
@@ -95,6 +90,7 @@ static int start(struct counting *counting, const char *path, const struct launc
 	counting->writer = output_begin_capture(&counting->output, &recorder->description);
 	if (!counting->writer)
 		return -1;
+	/* The program's own marks could be taken for ours. */
 	recorder->drain.sink = (struct record_sink){ counting->writer, .take_mark = drop_mark };
 	counting->is_running = true;
 	return mark_after(counting, 0, MARK_BEGIN, launch->kernel);

@@ -2,15 +2,13 @@
 #include <math.h>
 #include <string.h>
 
+#include "analysis/compare/launch_index.h"
 #include "analysis/timing.h"
 #include "base/alloc.h"
 #include "base/text.h"
 #include "kernels/index.h"
 #include "kernels/json_lines.h"
 #include "source/host.h"
-
-#define INDEX_NAME "measured/launches.json"
-#define INDEX_VERSION 1
 
 /* json_real() gives NULL for a NaN, which stands for null here. */
 static json_t *microseconds(double ns)
@@ -109,12 +107,12 @@ json_t *index_of(const struct collection *collection, char *const *command, int 
 			json_array_append_new(launches,
 					      launch_to_json(tally, &collection->launches[i]));
 	}
-	return allocated(json_pack("{s:i, s:o, s:i, s:b, s:o}", "version", INDEX_VERSION, "command",
-				   words, "exit_status", exit_status, "emulated", host.emulated,
-				   "launches", launches));
+	return allocated(json_pack("{s:i, s:o, s:i, s:b, s:o}", "version", LAUNCH_INDEX_VERSION,
+				   "command", words, "exit_status", exit_status, "emulated",
+				   host.emulated, "launches", launches));
 }
 
 int index_write(const struct collection *collection, json_t *index)
 {
-	return write_json_lines(&collection->folder, INDEX_NAME, index, "launches");
+	return write_json_lines(&collection->folder, LAUNCH_INDEX_FILE, index, "launches");
 }

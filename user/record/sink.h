@@ -16,6 +16,11 @@ struct record_sink {
 	void *context;
 };
 
+/* The @take_mark of a capture that is to have none of the marks that come. */
+static inline void drop_mark(void *context __maybe_unused, const struct mark *mark __maybe_unused)
+{
+}
+
 /* A source that has had no record for this long has stalled. */
 static inline uint64_t stall_ns(uint64_t interval_ns)
 {

@@ -1,6 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
 #include <errno.h>
-#include <libgen.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -8,6 +7,7 @@
 
 #include "base/alloc.h"
 #include "base/error.h"
+#include "base/paths.h"
 #include "base/text.h"
 #include "workload/sources.h"
 
@@ -66,16 +66,14 @@ static int take_includes_in_line(const struct walk *walk, const char *text, cons
 static int take_includes(const struct walk *walk, const char *path)
 {
 	FILE *file = fopen(path, "re");
-	char *copy, *line = NULL;
+	char *folder, *line = NULL;
 	bool continues = false;
-	const char *folder;
 	size_t size = 0;
 	int err = 0;
 
 	if (!file)
 		return fail("cannot open %s: %s", path, strerror(errno));
-	copy = xstrdup(path);
-	folder = dirname(copy);
+	folder = path_folder(path);
 	while (!err && getline(&line, &size, file) >= 0) {
 		const bool is_directive = continues || strchr(line, '#');
 
@@ -84,7 +82,7 @@ static int take_includes(const struct walk *walk, const char *path)
 			err = take_includes_in_line(walk, line, folder);
 	}
 	free(line);
-	free(copy);
+	free(folder);
 	fclose(file);
 	return err;
 }
@@ -98,14 +96,14 @@ static int take_file(const struct walk *walk, const char *path)
 
 int sources_walk(const struct manifest *manifest, source_taker *take, void *context)
 {
-	char *copy = xstrdup(manifest->source);
-	const struct walk walk = { manifest, dirname(copy), take, context };
+	char *folder = path_folder(manifest->source);
+	const struct walk walk = { manifest, folder, take, context };
 	int err = take_file(&walk, manifest->source);
 
 	for (size_t i = 0; !err && i < manifest->option_count; i++) {
 		if (text_starts_with(manifest->options[i], "-D"))
 			err = take_includes_in_line(&walk, manifest->options[i], NULL);
 	}
-	free(copy);
+	free(folder);
 	return err;
 }

@@ -13,7 +13,6 @@
 #include "base/file.h"
 #include "base/text.h"
 
-#define INDEX_VERSION 1
 #define MAX_INDEX_BYTES (16 << 20)
 #define MAX_INDEXED_LAUNCHES 16384
 /* These are far beyond any program's figures, and small enough that sums cannot overflow. */
@@ -179,9 +178,9 @@ static int read_fields(struct launch_index *index)
 		return fail("it has no version, so soctap kernels did not write it");
 	if (field_count(&version, 1, UINT32_MAX, &number))
 		return -1;
-	if (number > INDEX_VERSION)
+	if (number > LAUNCH_INDEX_VERSION)
 		return fail("it has version %u, and this soctap reads version %d; upgrade it",
-			    (unsigned int)number, INDEX_VERSION);
+			    (unsigned int)number, LAUNCH_INDEX_VERSION);
 	if (status.json && !json_is_integer(status.json))
 		return field_expected(&status, "a whole number");
 	return field_flag(&emulated, &index->emulated) ?:
@@ -273,13 +272,10 @@ const struct indexed_launch *launch_index_find(const struct launch_index *index,
 int check_unedited(const struct indexed_launch *launch, const struct manifest *manifest,
 		   const struct launch_facts *facts)
 {
-	const json_t *source_sum = json_object_get(json_object_get(manifest->json, "driver"),
-						   "source_sum");
-
 	if (strcmp(launch->kernel, manifest->kernel) != 0)
 		return fail("it names the kernel '%s', but the program ran '%s'", manifest->kernel,
 			    launch->kernel);
-	if (source_sum && json_integer_value(source_sum) != facts->source_sum)
+	if (*manifest->driver.device && manifest->driver.source_sum != facts->source_sum)
 		return fail("its source or options have changed since the program ran");
 	if (memcmp(launch->global, manifest->global, sizeof(launch->global)) != 0 ||
 	    memcmp(launch->local, manifest->local, sizeof(launch->local)) != 0)

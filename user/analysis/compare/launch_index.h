@@ -7,6 +7,7 @@
 #include "workload/manifest.h"
 
 #define LAUNCH_INDEX_FILE "measured/launches.json"
+#define LAUNCH_INDEX_VERSION 1
 
 /*
  * A text that the index does not give is NULL, and such a time or clock is NaN.
