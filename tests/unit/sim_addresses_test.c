@@ -13,7 +13,7 @@ static void run_pass(void)
 {
 	order_blocks(kernel);
 	prune(kernel);
-	reuse_addresses(kernel);
+	reuse_addresses(kernel, &gpu);
 }
 
 /* a[3 * i] and a[3 * (i + 1)] */
@@ -75,6 +75,44 @@ static void an_unsigned_index_may_wrap_between_two_addresses(void **state __mayb
 	assert_int_equal(at(second)->derived_from, 0);
 }
 
+static uint32_t word_after(uint32_t base, uint32_t index, int64_t words)
+{
+	return load(element(base, apply(OP_ADD, index, number(words))));
+}
+
+static void neighbouring_loads_become_one_of_up_to_16_bytes(void **state __maybe_unused)
+{
+	uint32_t a = buffer(SPACE_GLOBAL, 99), i = lane_id(), words[5];
+
+	gpu.merges_accesses = true;
+	gpu.needs_aligned_vectors = false;
+	for (int n = 0; n < 5; n++)
+		words[n] = word_after(a, i, n);
+	for (int n = 0; n < 5; n++)
+		keep(words[n]);
+	run_pass();
+	assert_int_equal(at(access_of(words[0]))->elements, 4);
+	for (int n = 0; n < 4; n++) {
+		assert_int_equal(access_of(words[n]), access_of(words[0]));
+		assert_int_equal(at(words[n])->imm, n);
+	}
+	assert_int_not_equal(access_of(words[4]), access_of(words[0]));
+}
+
+static void loads_are_not_merged_across_a_gap_or_a_store(void **state __maybe_unused)
+{
+	uint32_t a = buffer(SPACE_GLOBAL, 99), i = lane_id();
+	uint32_t first = word_after(a, i, 0), past_gap = word_after(a, i, 2);
+
+	gpu.merges_accesses = true;
+	gpu.needs_aligned_vectors = false;
+	store(a, apply(OP_ADD, first, past_gap));
+	keep(word_after(a, i, 3));
+	run_pass();
+	assert_int_equal(at(access_of(first))->elements, 1);
+	assert_int_equal(at(access_of(past_gap))->elements, 1);
+}
+
 int main(void)
 {
 	const struct CMUnitTest tests[] = {
@@ -83,6 +121,8 @@ int main(void)
 		sketch_test(addresses_whose_distance_varies_are_each_computed),
 		sketch_test(another_buffer_is_at_no_known_distance),
 		sketch_test(an_unsigned_index_may_wrap_between_two_addresses),
+		sketch_test(neighbouring_loads_become_one_of_up_to_16_bytes),
+		sketch_test(loads_are_not_merged_across_a_gap_or_a_store),
 	};
 
 	return cmocka_run_group_tests_name("sim_addresses", tests, NULL, NULL);

@@ -193,6 +193,7 @@ struct mem_region {
 
 #define REGION_SHIFT 42
 #define MAX_REGIONS 4096
+#define WIDEST_ACCESS 16 /* bytes that a lane loads or stores at once */
 #define MAX_ELEMENTS 16
 #define WORD_BYTES 4 /* of a register, and of a bank of local memory */
 

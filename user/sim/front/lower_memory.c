@@ -6,8 +6,6 @@
 #include "base/text.h"
 #include "sim/front/lower_memory.h"
 
-#define WIDEST_ACCESS 16
-
 uint32_t lower_address(struct lowering *ctx, LLVMValueRef user)
 {
 	LLVMTypeRef type = LLVMGetGEPSourceElementType(user);

@@ -5,6 +5,9 @@
  * evaluates every address in three trials, with the unknowns set at random. If two addresses keep
  * their distance when the work-item changes, one addition gives the second. If they also keep it
  * when the arguments change, the distance is a constant offset, which is free.
+ *
+ * The trials also show where one load ends and another begins. LLVM misses such neighbours once it
+ * has forgotten that their indices cannot wrap.
  */
 #include <stdlib.h>
 
@@ -100,7 +103,73 @@ static void reuse(struct kernel *kernel, struct map *last, const struct trials *
 	address->folded = at_offset;
 }
 
-void reuse_addresses(struct kernel *kernel)
+/* Returns a number that is the same for like loads that reach one place, @offset bytes on. */
+static uint64_t place_of(const struct kernel *kernel, const struct trials *results,
+			 const struct value *load, uint64_t offset)
+{
+	uint64_t key = hash64(load->bits * 2 + load->real);
+
+	for (int trial = 0; trial < TRIALS; trial++)
+		key = hash64(key + result_of(kernel, results, load->args[0], trial) + load->imm +
+			     offset);
+	return key | 1;
+}
+
+static unsigned int bytes_of(const struct value *load)
+{
+	return load->elements * howmany(load->bits, 8);
+}
+
+/* A load whose value the trace needs is left alone, since the trials assume that nothing wraps. */
+static bool may_merge(const struct value *value)
+{
+	return value->op == OP_LOAD && value->space == SPACE_GLOBAL && value->root &&
+	       !value->guard && !value->evaluated;
+}
+
+/* Makes each load part of the earlier one that it continues, if nothing is written in between. */
+static void merge_loads(struct kernel *kernel, const struct trials *results, struct id_list *values)
+{
+	struct map ending_at = { 0 }, merged_into = { 0 };
+	uint32_t kept = 0;
+
+	for (uint32_t i = 0; i < values->count; i++) {
+		uint32_t id = values->ids[i];
+		struct value *value = &kernel->values[id];
+		uint64_t first;
+
+		if (has_effect(value))
+			map_free(&ending_at);
+		/* An entry has the first load, and above it the elements that this had before. */
+		first = value->op == OP_PART ? map_get(&merged_into, value->args[0]) : 0;
+		if (first) {
+			value->args[0] = (uint32_t)first;
+			value->imm += (int64_t)(first >> 32);
+		}
+		if (may_merge(value)) {
+			uint64_t *entry = map_at(&ending_at, place_of(kernel, results, value, 0));
+			struct value *before = &kernel->values[*entry];
+
+			if (*entry && bytes_of(before) + bytes_of(value) <= WIDEST_ACCESS) {
+				*map_at(&merged_into, id) = (uint64_t)before->elements << 32 |
+							    *entry;
+				before->elements += value->elements;
+				before->uses += value->uses;
+				value->block = 0;
+				id = *entry;
+				*entry = 0;
+			}
+			*map_at(&ending_at, place_of(kernel, results, value, bytes_of(value))) = id;
+		}
+		if (value->block)
+			values->ids[kept++] = id;
+	}
+	values->count = kept;
+	map_free(&ending_at);
+	map_free(&merged_into);
+}
+
+void reuse_addresses(struct kernel *kernel, const struct profile *gpu)
 {
 	struct trials *results = xcalloc(kernel->value_count, sizeof(*results));
 	struct map last = { 0 };
@@ -117,6 +186,8 @@ void reuse_addresses(struct kernel *kernel)
 					reuse(kernel, &last, results, id);
 			}
 		}
+		if (gpu->merges_accesses && !gpu->needs_aligned_vectors)
+			merge_loads(kernel, results, &kernel->blocks[i].values);
 	}
 	map_free(&last);
 	free(results);

@@ -8,7 +8,7 @@ void analyse(struct kernel *kernel, const struct profile *gpu, unsigned int regi
 	order_blocks(kernel);
 	prune(kernel);
 	find_bounds(kernel);
-	reuse_addresses(kernel);
+	reuse_addresses(kernel, gpu);
 	if (gpu->packs_narrow_types)
 		pair_halves(kernel);
 	select_instructions(kernel, gpu);

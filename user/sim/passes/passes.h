@@ -13,8 +13,8 @@ void predicate(struct kernel *kernel, const struct profile *gpu);
 void prune(struct kernel *kernel);
 /* Finds each loop's induction variables, and the comparison that ends it. */
 void find_bounds(struct kernel *kernel);
-/* Finds the addresses that are at a fixed distance from an earlier one. */
-void reuse_addresses(struct kernel *kernel);
+/* Finds the addresses that are at a fixed distance from an earlier one, and merges neighbours. */
+void reuse_addresses(struct kernel *kernel, const struct profile *gpu);
 /* Lets two scalar operations on halves share an instruction and a register. */
 void pair_halves(struct kernel *kernel);
 /* Decides which operations are instructions of their own, and of which class. */
