@@ -88,6 +88,22 @@ static void a_load_passes_only_a_store_that_cannot_reach_it(void **state __maybe
 	assert_true(is_before(access_of(apart), write));
 }
 
+/* The first halves begin the longer chain, which would put them all ahead of the second halves. */
+static void the_halves_of_a_wide_load_stay_together(void **state __maybe_unused)
+{
+	uint32_t base = buffer(SPACE_GLOBAL, 64), halves[4];
+
+	for (int i = 0; i < 4; i++) {
+		halves[i] = word(base, i / 2 * 32 + i % 2 * 4);
+		at(access_of(halves[i]))->elements = 4;
+	}
+	keep(chain(OP_FADD, apply(OP_FADD, halves[0], halves[2]), 8));
+	keep(apply(OP_FADD, halves[1], halves[3]));
+	run_pass(0);
+	for (int i = 1; i < 4; i++)
+		assert_true(is_before(access_of(halves[i - 1]), access_of(halves[i])));
+}
+
 static void a_load_does_not_pass_a_barrier(void **state __maybe_unused)
 {
 	uint32_t wait, read;
@@ -133,6 +149,7 @@ int main(void)
 		sketch_test(loads_start_before_the_first_is_waited_for),
 		sketch_test(loads_start_early_only_while_there_are_registers),
 		sketch_test(a_load_passes_only_a_store_that_cannot_reach_it),
+		sketch_test(the_halves_of_a_wide_load_stay_together),
 		sketch_test(a_load_does_not_pass_a_barrier),
 		sketch_test(the_registers_are_the_values_live_at_once),
 		sketch_test(what_does_not_fit_is_spilled),

@@ -21,6 +21,9 @@ struct list_scheduler {
 	uint32_t *uses_left; /* by value, within the block */
 	/* The rest is about the block being scheduled, and its arrays are indexed by position. */
 	uint32_t block, *ids, *waits, *ready_at;
+	uint32_t *next_piece; /* the load that goes on where this one ends, or 0 */
+	uint32_t *is_later_piece;
+	uint32_t due; /* the next piece of the load that was placed last, or 0 */
 	const struct dag_node *nodes;
 	struct id_list ready; /* in rising order */
 	uint32_t clock;
@@ -39,6 +42,29 @@ static int pressure_change(const struct list_scheduler *ctx, const struct value 
 	return change;
 }
 
+/* Whether @load is the rest of a vector that was too wide for @before. */
+static bool continues(const struct value *before, const struct value *load)
+{
+	return before->op == OP_LOAD && load->op == OP_LOAD && before->args[0] == load->args[0] &&
+	       before->elements * before->bits == WIDEST_ACCESS * 8 &&
+	       load->imm == before->imm + WIDEST_ACCESS;
+}
+
+/* The pieces of a vector stay together, or its lines could leave the caches between them. */
+static void link_pieces(struct list_scheduler *ctx, uint32_t count)
+{
+	const struct value *values = ctx->kernel->values;
+
+	for (uint32_t i = 1, last = 0; i < count; i++) {
+		if (values[ctx->ids[i]].folded)
+			continue;
+		ctx->is_later_piece[i] = continues(&values[ctx->ids[last]], &values[ctx->ids[i]]);
+		if (ctx->is_later_piece[i])
+			ctx->next_piece[last] = i;
+		last = i;
+	}
+}
+
 /* The ready node with the highest priority goes next, and the earliest wins a tie. */
 static uint64_t priority(const struct list_scheduler *ctx, uint32_t position)
 {
@@ -48,6 +74,10 @@ static uint64_t priority(const struct list_scheduler *ctx, uint32_t position)
 
 	if (value->folded)
 		return UINT64_MAX;
+	if (ctx->is_later_piece[position])
+		return position == ctx->due ? UINT64_MAX - 1 : 0;
+	for (uint32_t i = ctx->next_piece[position]; i; i = ctx->next_piece[i])
+		more += (int)registers_of(&ctx->kernel->values[ctx->ids[i]], ctx->gpu);
 	if (more > 0 && ctx->pressure + more > ctx->limit)
 		return 0;
 	/* The shortest delay wins, and among equal delays the greatest height. */
@@ -89,6 +119,8 @@ static void put_next(struct list_scheduler *ctx, uint32_t position)
 	uint32_t start = ctx->ready_at[position];
 
 	ctx->pressure += pressure_change(ctx, value);
+	if (!value->folded)
+		ctx->due = ctx->next_piece[position];
 	for_each_id(source, value->sources)
 		ctx->uses_left[source] -= !value->folded;
 	if (ctx->nodes[position].latency || is_access_or_barrier(value)) {
@@ -108,7 +140,7 @@ static int schedule_block(struct list_scheduler *ctx, uint32_t block, const stru
 			  uint32_t *order)
 {
 	uint32_t count = ctx->kernel->blocks[block].values.count;
-	uint32_t *lists = xcalloc(3 * count + 1, sizeof(*lists));
+	uint32_t *lists = xcalloc(5 * count + 1, sizeof(*lists));
 	int peak = (int)ctx->liveness.at_entry[block];
 
 	ctx->block = block;
@@ -116,7 +148,11 @@ static int schedule_block(struct list_scheduler *ctx, uint32_t block, const stru
 	ctx->nodes = nodes;
 	ctx->waits = lists;
 	ctx->ready_at = ctx->waits + count;
-	ctx->ready = (struct id_list){ .ids = ctx->ready_at + count };
+	ctx->next_piece = ctx->ready_at + count;
+	ctx->is_later_piece = ctx->next_piece + count;
+	ctx->ready = (struct id_list){ .ids = ctx->is_later_piece + count };
+	ctx->due = 0;
+	link_pieces(ctx, count);
 	ctx->clock = 0;
 	ctx->pressure = peak;
 	for (uint32_t i = 0; i < count; i++) {

@@ -22,7 +22,7 @@
 /* Atomics within this many bytes go to one slice of the L2. */
 #define SLICE_BYTES 512
 /* A store joins an earlier one to its line if the core has written fewer lines than this since. */
-#define MERGED_STORES 32
+#define MERGED_STORES 56
 /* A tag has a salt from this bit up, which keeps apart groups that replay the same addresses. */
 #define SALT_SHIFT 50
 

@@ -52,7 +52,7 @@ struct warp_scheduler {
 	uint8_t pipe[MAX_SCHEDULER_WARPS];
 	uint16_t age[MAX_SCHEDULER_WARPS]; /* its group's dispatch, or 0 if age does not count */
 	struct core_warp *warps[MAX_SCHEDULER_WARPS];
-	unsigned int warp_count, chosen;
+	unsigned int warp_count, chosen, last; /* @last is the warp that issued last */
 	uint64_t issue_at, chosen_at, accessed_at;
 	uint64_t free_at[PIPES];
 };
@@ -83,8 +83,9 @@ static uint64_t ticks(double cycles)
 static void choose(const struct core *core, struct warp_scheduler *scheduler)
 {
 	uint64_t best = UINT64_MAX, earliest = MAX(core->now, scheduler->issue_at);
-	unsigned int last = scheduler->chosen;
+	unsigned int last = scheduler->last;
 
+	scheduler->chosen = last;
 	scheduler->chosen_at = earliest;
 	if (MAX(scheduler->ready_at[last], scheduler->free_at[scheduler->pipe[last]]) <= earliest)
 		return;
@@ -290,6 +291,7 @@ static void issue(struct core *core, struct warp_scheduler *scheduler)
 	uint64_t ready;
 
 	account(core, warp, scheduler->chosen_at);
+	scheduler->last = scheduler->chosen;
 	scheduler->issue_at = core->now +
 			      (1ULL + instruction->idle) * (TICKS / core->gpu->issue_width);
 	ready = instruction->pipe >= ARITHMETIC_PIPES ?
