@@ -38,12 +38,16 @@ difference() {
 test_a_planted_five_percent_is_found_and_a_rerun_is_not() {
 	# The game loops in 4 s, and reads 2.125 GB/s: 5% is 166,000 beats of 32 B each 50 ms.
 	in_guest --icount --smp 1 --scenario game <<-'EOF'
-		take() { soctap record -i 20ms -m gpu_read_bw,gpu_write_bw,overdraw,cpu_bus_bw "$@"; }
-		take -d 8s -o first
-		usleep 1370000
-		take -d 8s -o second
+		# take MS FILE: records two loops, from so far into one.
+		take() {
+			now=$(awk '{ print int($1 * 1000) }' /proc/uptime)
+			usleep $(((4000 + $1 - now % 4000) % 4000 * 1000))
+			soctap record -i 20ms -d 8s -m gpu_read_bw,gpu_write_bw,overdraw,cpu_bus_bw -o "$2"
+		}
+		take 3000 first
+		take 400 second
 		while :; do echo 'memory 32 166000' >$FAKE/add_counts; usleep 50000; done &
-		take -d 8s -o planted
+		take 1700 planted
 		kill $!
 		try rerun soctap diff first second -m gpu_read_bw --budget 'change(gpu_read_bw)<2%'
 		try gate soctap diff first planted -m gpu_read_bw --budget 'change(gpu_read_bw)<2%'
@@ -51,12 +55,14 @@ test_a_planted_five_percent_is_found_and_a_rerun_is_not() {
 	ended rerun 0
 	has rerun.out '^EMULATED' '^No change exceeds the noise'
 	ended gate 3 'is broken: change\(gpu_read_bw\) is [45]\.[0-9]+ %'
-	has gate.out '^gpu_read_bw .* higher$'
 	difference first second
 	holds '.emulated and .changed == [] and .cautions == []' '.metrics.overdraw.exceeds_noise == false'
-	# It is 1.4% of total_bw, and the noise is 1% to 2%, by where in a loop the recordings begin.
-	difference first planted
-	holds '.changed - ["total_bw"] == ["gpu_read_bw", "gpu_bus_power"]' \
+	# The same bytes are another share of each phase. With one run a side, that can pass for a
+	# drift of up to 8%. A third run shows that there is none.
+	run soctap diff first second --vs planted
+	has out '^gpu_read_bw .* higher$'
+	difference first second --vs planted
+	holds '.changed == ["gpu_read_bw", "gpu_bus_power", "total_bw"]' \
 		'.metrics.total_bw.change_pct | near(1.4; 0.1)' \
 		'.metrics.gpu_read_bw.change_pct | near(5; 0.1)'
 	# Parts of loops, which begin at other phases, do differ; but that is noise.
