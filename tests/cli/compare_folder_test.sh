@@ -56,7 +56,8 @@ test_launches_and_kernels_are_ranked_by_their_time() {
 		'.launches[0] | .has_source == false and .advice == null and .rows.time_us.measured == 100'
 	run soctap compare d
 	has out "^program +./app 'a b'$" '^ 50.0 % +5.00 ms +62 .* scale \(2 distinct\)$' 'scale.cl:4' \
-		'^large.json: 20.0 % of the time' 'soctap run MANIFEST -o' '^ +soctap compare d MANIFEST$'
+		'^large.json: 20.0 % of the time' 'soctap run MANIFEST -o' '^ +soctap compare d MANIFEST$' \
+		'untimed \(never timed\): too many'
 	[[ $(grep -c 'clear its cache' out) -eq 1 && ! -s err ]]
 }
 

@@ -142,11 +142,17 @@ static void print_kernel(FILE *out, const json_t *kernel)
 	fputc('\n', out);
 }
 
+/* A sum begins as NaN, and stays unknown until one of its terms is known. */
+static double add_known(double sum, double term)
+{
+	return isnan(term) ? sum : fmax(sum, 0) + term;
+}
+
 static void print_kernels(FILE *out, const json_t *kernels)
 {
 	const size_t count = json_array_size(kernels);
 	const size_t shown = count > MAX_KERNELS + 1 ? MAX_KERNELS : count;
-	double share = 0, us = 0, launches = 0;
+	double share = NAN, us = NAN, launches = 0;
 
 	fprintf(out, "\n" KERNEL_FORMAT "%-*skernel\n", "share", "total", "launches", "measured",
 		"predicted", "error", BOTTLENECK_WIDTH, "bottleneck");
@@ -155,8 +161,8 @@ static void print_kernels(FILE *out, const json_t *kernels)
 	for (size_t i = shown; i < count; i++) {
 		const json_t *kernel = json_array_get(kernels, i);
 
-		share += fmax(number_in(kernel, "share_pct"), 0);
-		us += fmax(number_in(kernel, "total_us"), 0);
+		share = add_known(share, number_in(kernel, "share_pct"));
+		us = add_known(us, number_in(kernel, "total_us"));
 		launches += number_in(kernel, "count");
 	}
 	if (shown < count)
@@ -265,18 +271,20 @@ static json_t *group_by(const json_t *launches, const char *key)
 static void print_group(FILE *out, const json_t *group, const char *text)
 {
 	const json_t *first = json_array_get(group, 0), *launch;
-	char others[64] = "";
-	double share = 0;
+	char others[64] = "", part[64] = "never timed";
+	double share = NAN;
 	size_t i;
 
 	json_array_foreach(group, i, launch)
-		share += fmax(number_in(launch, "share_pct"), 0);
+		share = add_known(share, number_in(launch, "share_pct"));
 	if (i > 1)
 		text_append(others, sizeof(others), " and %zu more", i - 1);
+	if (!isnan(share))
+		snprintf(part, sizeof(part), "%s of the time", percent_text(share, false).text);
 	print_item(
-		out, INDENT, "- ", "%s%s (%s of the time): %s",
+		out, INDENT, "- ", "%s%s (%s): %s",
 		clip(text_in(first, "manifest") ?: text_in(first, "kernel"), MAX_NAME_BYTES).text,
-		others, percent_text(share, false).text, clip(text, MAX_REASON_BYTES).text);
+		others, part, clip(text, MAX_REASON_BYTES).text);
 }
 
 /* Says each text at @key once. The remedy for a program with no source is never left out. */
