@@ -81,4 +81,23 @@ static inline int check(cl_int status, const char *action)
 		       fail("cannot %s: %s (%d)", action, status_name(status), status);
 }
 
+/*
+ * Calls a clGet...Info() function, such as QUERY(cl.GetKernelInfo, count, kernel,
+ * CL_KERNEL_NUM_ARGS), and is true if @value was filled in.
+ */
+/* NOLINTNEXTLINE(bugprone-sizeof-expression): a handle is a pointer. */
+#define QUERY(function, value, ...) \
+	((function)(__VA_ARGS__, sizeof(__typeof__(value)), &(value), NULL) == CL_SUCCESS)
+/* The same for a text. It gives the text, for the caller to free, or NULL. */
+#define QUERY_TEXT(function, ...)                                               \
+	({                                                                      \
+		size_t text_bytes = 0;                                          \
+		char *queried = (function)(__VA_ARGS__, 0, NULL, &text_bytes) ? \
+					NULL :                                  \
+					calloc(text_bytes + 1, 1);              \
+		if (queried && text_bytes)                                      \
+			(function)(__VA_ARGS__, text_bytes, queried, NULL);     \
+		queried;                                                        \
+	})
+
 #endif

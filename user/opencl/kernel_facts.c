@@ -23,15 +23,9 @@
 
 static bool has_extension(cl_device_id device, const char *name)
 {
-	size_t bytes = 0;
-	char *list;
-	bool found;
+	char *list = QUERY_TEXT(cl.GetDeviceInfo, device, CL_DEVICE_EXTENSIONS);
+	const bool found = list && strstr(list, name);
 
-	cl.GetDeviceInfo(device, CL_DEVICE_EXTENSIONS, 0, NULL, &bytes);
-	list = calloc(bytes + 1, 1);
-	if (list)
-		cl.GetDeviceInfo(device, CL_DEVICE_EXTENSIONS, bytes, list, NULL);
-	found = list && strstr(list, name);
 	free(list);
 	return found;
 }
@@ -79,15 +73,9 @@ static bool read_number_before(const char *text, const char *words, uint64_t *nu
 static void read_nvidia_log(struct kernel_facts *facts, cl_program program, const char *name,
 			    cl_device_id device)
 {
-	size_t bytes = 0;
-	char *log, *entry;
+	char *log = QUERY_TEXT(cl.GetProgramBuildInfo, program, device, CL_PROGRAM_BUILD_LOG);
+	const char *entry = log ? cut_nvidia_entry(log, name) : NULL;
 
-	cl.GetProgramBuildInfo(program, device, CL_PROGRAM_BUILD_LOG, 0, NULL, &bytes);
-	log = calloc(bytes + 1, 1);
-	if (!log)
-		return;
-	cl.GetProgramBuildInfo(program, device, CL_PROGRAM_BUILD_LOG, bytes, log, NULL);
-	entry = cut_nvidia_entry(log, name);
 	if (entry) {
 		read_number_before(entry, " registers", &facts->registers);
 		if (read_number_before(entry, " bytes stack frame", &facts->private_bytes))

@@ -57,13 +57,8 @@ static char *join_options(cl_device_id device, const char *option, const char *e
 
 static char *read_log(const struct runner_state *state, cl_program program)
 {
-	size_t bytes = 0;
-	char *log;
-
-	cl.GetProgramBuildInfo(program, state->device, CL_PROGRAM_BUILD_LOG, 0, NULL, &bytes);
-	log = allocate(bytes + 1);
-	cl.GetProgramBuildInfo(program, state->device, CL_PROGRAM_BUILD_LOG, bytes, log, NULL);
-	return log;
+	return QUERY_TEXT(cl.GetProgramBuildInfo, program, state->device, CL_PROGRAM_BUILD_LOG) ?:
+		       allocate(1);
 }
 
 static int fail_with_log(const struct runner_state *state, cl_program program, cl_int status)
@@ -147,13 +142,10 @@ static void describe_kernel(const struct runner_state *state, const char *name,
 
 static int fail_with_names(const struct runner_state *state, const char *wanted)
 {
-	size_t bytes = 0;
-	char *names;
+	char *names = QUERY_TEXT(cl.GetProgramInfo, state->program, CL_PROGRAM_KERNEL_NAMES);
 
-	cl.GetProgramInfo(state->program, CL_PROGRAM_KERNEL_NAMES, 0, NULL, &bytes);
-	names = allocate(bytes + 1);
-	cl.GetProgramInfo(state->program, CL_PROGRAM_KERNEL_NAMES, bytes, names, NULL);
-	failure_set("the source has no kernel '%s'; it has %s", wanted, *names ? names : "none");
+	failure_set("the source has no kernel '%s'; it has %s", wanted,
+		    names && *names ? names : "none");
 	free(names);
 	return -1;
 }
