@@ -11,50 +11,72 @@ source "$(dirname "$0")/harness.sh"
 KERNELS=$TOP/tools/benchmarks/kernels
 
 # Without the sanitizers, which would take minutes over this many.
-predicted_us() {
-	"$TOP/build/soctap" sim --format json "$@" | jq -e .time_us
+answer() {
+	"$TOP/build/soctap" sim --format json "$@"
 }
 
-# mean_error_is_within SET CASES PERCENT [PROFILE]
+predicted_us() {
+	answer "$@" | jq -e .time_us
+}
+
+# mean_error_is_within SET CASES PERCENT [PROFILE]: it also leaves in out how well the ranges hold.
 mean_error_is_within() {
 	local case measured
 	tail -n +2 "$KERNELS/$1/h100.tsv" | while read -r case measured _; do
-		echo "[$(predicted_us "$KERNELS/$1/$case.json" --gpu "${4:-h100}" </dev/null), $measured]"
-	done | jq -s 'map(.[0] / .[1] - 1 | fabs) | {cases: length, error_pct: (100 * add / length)}' >out
+		echo "[$(answer "$KERNELS/$1/$case.json" --gpu "${4:-h100}" </dev/null), $measured]"
+	done | jq -s 'map(.[0] + {measured: .[1]}) | {cases: length,
+		error_pct: (100 * (map(.time_us / .measured - 1 | fabs) | add) / length),
+		held: map(select(.time_range_us[0] <= .measured and .measured <= .time_range_us[1])) | length,
+		width: map(.time_range_us[1] / .time_us - 1) | sort[length / 2]}' >out
 	holds ".cases == $2" ".error_pct <= $3"
 }
 
-test_kernels_kept_out_of_tuning_are_within_17_percent() {
-	mean_error_is_within held-out 88 17
+test_kernels_kept_out_of_tuning_are_within_13_percent_and_mostly_in_their_ranges() {
+	mean_error_is_within held-out 88 13
+	holds '.held >= 0.8 * .cases' '.width <= 0.25'
 }
 
 # One case for each rule. Without it, most are a third to three quarters wrong.
 test_pin_each_mechanism_is_within_15_percent_and_names_the_busiest_resource() {
 	local case bottleneck measured
 	while read -r case bottleneck; do
-		measured=$(awk -v name="$case" '$1 == name { print $2 }' "$KERNELS/mechanisms/h100.tsv")
-		"$TOP/build/soctap" sim "$KERNELS/mechanisms/$case.json" --gpu h100 --format json >out </dev/null
+		measured=$(awk -v name="${case#*/}" '$1 == name { print $2 }' "$KERNELS/${case%/*}/h100.tsv")
+		answer "$KERNELS/$case.json" --gpu h100 >out </dev/null
 		# shellcheck disable=SC2016 # the variable is jq's
 		holds ".time_us | near($measured; 0.15)" ".bottleneck == \"$bottleneck\"" \
 			'([.utilisation_pct[]] | max) as $most | $most < 60 or .utilisation_pct[.bottleneck] == $most'
 	done <<-EOF
-		atomic_after-s0-c16a32 atomic
-		atomic_after-s0-uniform-xchg atomic
-		atomic_after-s16000-c1a1 atomic
-		atomic_after-s16000-c256a1 issue
-		l1_stride-uint4-b128-s1p8 load_store
-		l1_stride-local-uint4-b128-s1p4 load_store
-		l1_stride-local-uint4-b128-s8p4 load_store
-		l2_sectors-store-r1s16 l2
-		l2_sectors-store-r8s32 l2
-		l2_store-1024-s8 l2_write
-		narrow_load-char16 load_store
-		private_store-uchar64-same-270336 l2
-		private_update-c16-own-32-s1h1 memory_latency
-		reload-s1b0 memory_latency
-		texel_read-float-a32x2y0 texture
-		texel_read-half-a32x2y0 texture
-		texel_read-half-a4x1y1 texture
+		builtins/builtin-s8 sfu
+		fresh/LocalToneCurves-night memory_latency
+		fresh/flash_dec_f16-long load_store
+		fresh/gru_seq_buf-subband load_store
+		fresh/motion_search-b16r16 load_store
+		fresh/paged_decode-batch48 load_store
+		mechanisms/atomic_after-s0-c16a32 atomic
+		mechanisms/atomic_after-s0-uniform-xchg atomic
+		mechanisms/atomic_after-s16000-c1a1 atomic
+		mechanisms/atomic_after-s16000-c256a1 issue
+		mechanisms/l1_stride-local-uint4-b128-s1p4 load_store
+		mechanisms/l1_stride-local-uint4-b128-s8p4 load_store
+		mechanisms/l1_stride-uint4-b128-s1p8 load_store
+		mechanisms/l2_sectors-store-r1s16 l2
+		mechanisms/l2_sectors-store-r8s32 l2
+		mechanisms/l2_store-1024-s8 l2_write
+		mechanisms/narrow_load-char16 load_store
+		mechanisms/private_load-uint64-own-270336 load_store
+		mechanisms/private_store-uint8-own-270336 l2
+		mechanisms/private_update-c16-own-32-s1h1 memory_latency
+		mechanisms/reload-s1b0 memory_latency
+		mechanisms/straight-b64-w1 dependencies
+		mechanisms/texel_read-float-a32x2y0 texture
+		mechanisms/texel_read-half-a32x2y0 texture
+		mechanisms/texel_read-half-a4x1y1 texture
+		sharing/gather_chain-full-64 dram
+		sharing/l2_fit-copy-64 dram
+		sharing/same_lines-read-32 l2
+		sharing/scatter_atomic-cas-64-of8192 atomic
+		sharing/table_fill-1m-25 atomic
+		sharing/work_queue-items-16 atomic
 	EOF
 }
 

@@ -3,72 +3,10 @@
 #
 # soctap sim as a user types it. Figures are worked out by hand for a GPU of round numbers,
 # so that tuning a shipped profile changes none of them.
-# shellcheck source=tests/cli/harness.sh
-source "$(dirname "$0")/harness.sh"
+# shellcheck source=tests/cli/toy.sh
+source "$(dirname "$0")/toy.sh"
 
 export OCL_ICD_VENDORS=/etc/OpenCL/vendors/pocl.icd POCL_CACHE_DIR=$TOP/build/pocl-cache
-
-readonly MI=1048576
-
-# toy [VALUES]: writes toy.json. VALUES overrides its values.
-toy() {
-	jq -n "{cores: 4, clock_mhz: 1000, launch_us: 10, warp_width: 16, schedulers: 2,
-		max_threads: 1024, max_groups: 64, max_group_items: 256, default_group_items: 64,
-		register_file: 32768, register_step: 32, max_registers: 64, target_registers: 32,
-		fma_interval: 1, fma_latency: 4, \"op.fma\": {fma: 1}, counters_cover_one_unit: 0,
-		line_bytes: 64, sector_bytes: 64, dram_burst_bytes: 64, bus_bytes: 16,
-		l2_bytes: 262144, dram_gb_per_s: 2, dram_mixed_cost: 1, ${1:-}} |
-		{format: 1, base: \"mali-g710\", name: \"toy\", checked_against: \"arithmetic\",
-		 values: map_values({value: ., origin: \"measured\"})}" >toy.json
-}
-
-# manifest ARGS [MORE]: writes m.json for the kernel k in k.cl. MORE overrides its members.
-manifest() {
-	echo "{\"source\": \"k.cl\", \"kernel\": \"k\", \"global\": [$MI], \"local\": [64], \"args\": [$1]}
-		{${2:-}}" | jq -s add >m.json
-}
-
-# kernel ARGS [MORE]: the same, with the source on standard input, and the GPU too.
-kernel() {
-	cat >k.cl
-	manifest "$@"
-	toy
-}
-
-floats() {
-	echo "{\"buffer\": \"float\", \"count\": ${1:-$MI}}"
-}
-
-# 4 MiB in and 4 MiB out.
-copy_kernel() {
-	kernel "$(floats), $(floats)" "$@" <<-'EOF'
-		kernel void k(global const float *from, global float *to)
-		{
-			to[get_global_id(0)] = from[get_global_id(0)];
-		}
-	EOF
-}
-
-# STEPS times 16 multiply-adds for each work-item, all on line 6.
-fma_kernel() {
-	kernel "$(floats 64)"', {"type": "float", "value": 0.5}' "\"options\": \"-DSTEPS=1000\", ${1:-\"comment\": \"\"}" <<-'EOF'
-		#define TWICE(step) step; step
-		kernel void k(global float *to, float m)
-		{
-			float x = get_local_id(0);
-			for (int i = 0; i < STEPS; i++) {
-				TWICE(TWICE(TWICE(TWICE(x = fma(x, m, m)))));
-			}
-			to[get_local_id(0) % 64] = x;
-		}
-	EOF
-}
-
-# sim [OPTION]...: the answer for m.json on the toy, in out. A later --gpu or --format wins.
-sim() {
-	run soctap sim m.json --gpu toy.json --format json "$@"
-	exits 0
-}
 
 # sim_refuses STATUS REGEX [OPTION]...
 sim_refuses() {
@@ -234,6 +172,38 @@ test_an_atomic_that_hands_out_places_is_noted() {
 	holds '.notes | any(test("the atomic at k.cl:3"))'
 	sim --options '-DPLACE=get_global_id(0)'
 	holds '.notes == []'
+}
+
+test_a_small_array_stays_in_registers_at_any_index() {
+	kernel '{"buffer": "int", "count": 1048576, "init": "random", "min": 0, "max": 1000}' <<-'EOF'
+		kernel void k(global uint *data)
+		{
+			uint sums[SIZE] = { 0 }, at = data[get_global_id(0)];
+			for (int i = 0; i < 3; i++)
+				sums[(at >> i) % SIZE] += at;
+			data[get_global_id(0)] = sums[at / 8 % SIZE];
+		}
+	EOF
+	toy 'register_array_words: 6'
+	sim --options -DSIZE=6
+	holds '.occupancy.private_bytes == 0' ".instructions.load_store == 2 * $MI / 16"
+	sim --options -DSIZE=7
+	holds '.occupancy.private_bytes == 28' ".instructions.load_store >= (2 + 7) * $MI / 16"
+}
+
+test_a_constant_parameter_takes_the_tables_out_of_the_constant_cache() {
+	kernel "$(floats 64), $(floats)" <<-'EOF'
+		constant float table[4] = { 1, 2, 3, 5 };
+		kernel void k(SPACE float *factors, global float *to)
+		{
+			to[get_global_id(0)] = factors[0] * table[get_local_id(0) % 4];
+		}
+	EOF
+	toy 'constant_cache_bytes: 4096'
+	sim --options -DSPACE=global
+	holds ".instructions.constant == $MI / 16"
+	sim --options -DSPACE=constant
+	holds '.instructions.constant == 0'
 }
 
 test_a_private_array_is_kept_in_registers_if_its_loops_are_short_enough() {

@@ -177,10 +177,10 @@ test_arrays_that_the_driver_keeps_in_registers_write_nothing_to_the_l2() {
 			to[get_global_id(0)] = table[get_global_id(0) % SIZE];
 		}
 	EOF
-	told 'NVIDIA H100 80GB HBM3' 'private_bytes: 32' -DSIZE=8
+	told 'NVIDIA H100 80GB HBM3' 'private_bytes: 64' -DSIZE=16
 	sim --gpu h100
-	holds '.bytes.l2_write == 1024 * (4 + 32)'
-	told 'NVIDIA H100 80GB HBM3' 'private_bytes: 0' -DSIZE=8
+	holds '.bytes.l2_write == 1024 * (4 + 64)'
+	told 'NVIDIA H100 80GB HBM3' 'private_bytes: 0' -DSIZE=16
 	sim --gpu h100
 	holds '.bytes.l2_write == 1024 * 4' 'any(.notes[]; test("arrays in registers"))'
 }

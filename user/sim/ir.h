@@ -122,6 +122,8 @@ struct value {
 	uint8_t variant; /* by op: a relation, an id's kind, a function, a query or an opcode */
 	uint8_t elements, space; /* of an access */
 	bool packed; /* shares its instruction with the element before it */
+	bool is_opaque; /* a sum that the compiler does not take apart */
+	bool is_volatile; /* a load that must see what other cores have written */
 	bool may_approximate; /* fast-math allows a native instruction */
 	uint32_t block, loc;
 	uint32_t arg_count, *args;
@@ -189,6 +191,10 @@ struct mem_region {
 	bool read_only, unaliased;
 	/* prune */
 	uint32_t decides_at; /* where a load from it decides a branch or an address, or 0 */
+	/* arrays */
+	bool in_registers;
+	/* queues */
+	bool deals_jobs; /* it has a counter from which warps take jobs until none is left */
 };
 
 #define REGION_SHIFT 42
@@ -212,9 +218,11 @@ struct kernel {
 	uint32_t value_count, block_count, loop_count, region_count, loc_count;
 	uint64_t local_bytes, private_bytes;
 	uint64_t required_size[DIMENSIONS];
-	bool prints;
+	bool prints, has_constant_pointers;
 	const struct manifest *manifest;
 	struct kernel_facts driver; /* as far as they hold for this simulation */
+	/* arrays: @private_bytes loses those that these registers hold */
+	unsigned int array_registers;
 	/* schedule */
 	unsigned int registers, least_registers;
 	bool registers_given; /* by the user or the driver, and so no estimate */
@@ -290,6 +298,19 @@ static inline bool is_fixed(const struct value *value)
 static inline bool has_effect(const struct value *value)
 {
 	return value->op > OP_LOAD && value->op != OP_IMAGE_READ;
+}
+
+/* Whether this is an access that only selects among registers. */
+static inline bool is_in_registers(const struct kernel *kernel, const struct value *value)
+{
+	return is_access(value) && kernel->regions[value->root].in_registers;
+}
+
+/* Whether this adds to a word of global memory that is the same for the whole launch. */
+static inline bool is_counter(const struct kernel *kernel, const struct value *value)
+{
+	return value->op == OP_ATOMIC && value->variant == OP_ADD && value->space == SPACE_GLOBAL &&
+	       value->root && is_fixed(&kernel->values[value->args[0]]);
 }
 
 /* Returns the value that @phi takes when control comes from @block. */

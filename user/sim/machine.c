@@ -1,15 +1,19 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
  * Expands each IR value into the instructions of its recipe in the profile, and adds what the IR
- * leaves unsaid: spills, the copies for phis, and branches.
+ * leaves unsaid: spills, the copies for phis, branches, and the issue slots that go on housekeeping.
  */
+#include <math.h>
 #include <stdlib.h>
 
 #include "base/alloc.h"
 #include "sim/machine.h"
+#include "sim/map.h"
 
 /* In a long recipe, one instruction in this many does not wait for the one before. */
 #define INDEPENDENT_EVERY 3
+/* The issue slots that an instruction loses if it is not in the cache. */
+#define FETCH_SLOTS 0.4
 
 struct assembler {
 	struct machine machine;
@@ -119,13 +123,24 @@ static enum pipe access_pipe(const struct value *access, const struct profile *g
 
 static void append_value(struct assembler *ctx, uint32_t id)
 {
-	const struct value *value = &ctx->machine.kernel->values[id];
+	const struct kernel *kernel = ctx->machine.kernel;
+	const struct value *value = &kernel->values[id];
 	struct instruction instruction = {
 		.kind = JOIN, .result = entry_of(ctx, id), .value = id, .loc = value->loc
 	};
 
 	take_sources(ctx, &instruction, value->sources);
-	if (is_access(value)) {
+	if (is_in_registers(kernel, value)) {
+		const unsigned int words = kernel->regions[value->root].bytes / WORD_BYTES;
+
+		/* Each element has a test of the index, and a move that depends on it. */
+		if (!is_fixed(&kernel->values[value->args[0]])) {
+			instruction.kind = ARITHMETIC;
+			append_recipe(ctx, instruction, COST_COMPARE, words);
+			append_recipe(ctx, instruction, COST_ADD, words);
+			return;
+		}
+	} else if (is_access(value)) {
 		instruction.kind = ACCESS;
 		instruction.pipe = access_pipe(value, ctx->machine.gpu);
 		id_list_add(&ctx->block->accesses, id);
@@ -172,6 +187,67 @@ static void append_exit(struct assembler *ctx, uint32_t index)
 	append(ctx, (struct instruction){ .kind = BLOCK_END });
 }
 
+/* Counts the different arguments and sizes that the block reads. A loop finds them in registers. */
+static unsigned int arguments_fetched(const struct kernel *kernel, const struct block *block)
+{
+	struct map seen = { 0 };
+	unsigned int count;
+
+	for_each_id(id, block->values) {
+		for_each_argument(arg, &kernel->values[id]) {
+			const struct value *value = &kernel->values[arg];
+
+			if (!block->loop && (value->op == OP_UNIFORM || is_fixed_id(value)) &&
+			    kernel->regions[value->root].space < SPACE_LOCAL)
+				map_at(&seen, arg);
+		}
+	}
+	count = seen.count;
+	map_free(&seen);
+	return count;
+}
+
+/* Returns the part of a loop's instructions that have left the cache when it comes round again. */
+static double instruction_misses(const struct machine *machine, uint32_t loop)
+{
+	const struct kernel *kernel = machine->kernel;
+	const uint32_t first = loop ? kernel->loops[loop].first : 1;
+	const uint32_t last = loop ? kernel->loops[loop].last : kernel->block_count - 1;
+	double size = 0;
+
+	if (!machine->gpu->cached_instructions)
+		return 0;
+	/* Only the blocks that every pass is likely to run count, and so no inner loop's. */
+	for (uint32_t i = first; i <= last; i++)
+		size += kernel->blocks[i].loop == loop ? machine->blocks[i].issued : 0;
+	return fmin(fmax(size / machine->gpu->cached_instructions - 1, 0), 1);
+}
+
+/*
+ * A real compiler also fetches arguments, and marks where diverged lanes meet again. Those
+ * instructions need no busy pipe, so they are only issue slots, spread over the block.
+ */
+static void add_housekeeping(struct machine *machine, uint32_t index, double misses)
+{
+	const struct kernel *kernel = machine->kernel;
+	const struct profile *gpu = machine->gpu;
+	const struct block *block = &kernel->blocks[index];
+	struct machine_block *code = &machine->blocks[index];
+	uint64_t slots = (uint64_t)gpu->argument_slots * arguments_fetched(kernel, block), done = 0;
+
+	if (!kernel->values[block->condition].uniform)
+		slots += gpu->divergence_slots;
+	slots += (uint64_t)(misses * FETCH_SLOTS * code->issued);
+	code->fetch_interval = 1 + misses * (gpu->fetch_interval - 1);
+	for (struct instruction *at = code->instructions; at->kind != BLOCK_END; at++) {
+		if (at->kind == JOIN)
+			continue;
+		at->idle += slots * (done + 1) / code->issued - slots * done / code->issued;
+		done++;
+	}
+	code->idle += done ? slots : 0;
+}
+
 struct machine assemble(const struct kernel *kernel, const struct profile *gpu)
 {
 	struct assembler ctx = {
@@ -198,6 +274,14 @@ struct machine assemble(const struct kernel *kernel, const struct profile *gpu)
 		for (uint32_t n = MIN(2 * block->spilled, ctx.block->issued / 2); n--;)
 			append(&ctx, spill);
 		append_exit(&ctx, i);
+	}
+	for (uint32_t loop = 0; loop < kernel->loop_count; loop++) {
+		const double misses = instruction_misses(&ctx.machine, loop);
+
+		for (uint32_t i = 1; i < kernel->block_count; i++) {
+			if (kernel->blocks[i].loop == loop)
+				add_housekeeping(&ctx.machine, i, misses);
+		}
 	}
 	free(ctx.entries);
 	return ctx.machine;

@@ -38,6 +38,7 @@ struct machine_block {
 	uint32_t count;
 	uint32_t issued; /* @count less the joins and the BLOCK_END */
 	uint32_t on_pipe[PIPES], idle;
+	double fetch_interval; /* the fewest cycles between two instructions of a warp */
 	struct id_list accesses; /* the IR values of its ACCESS instructions, in order */
 };
 

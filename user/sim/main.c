@@ -13,6 +13,7 @@
 #include "sim/facts.h"
 #include "sim/front/init.h"
 #include "sim/sweep.h"
+#include "workload/profile_keys.h"
 
 #define MAX_MHZ 100000
 #define LEAST_REGISTERS 8
@@ -133,6 +134,8 @@ static int read_settings(struct sim_settings *settings, const struct command_lin
 	if (from->mhz && (parse_positive(from->mhz, &gpu->clock_mhz) || gpu->clock_mhz < 1 ||
 			  gpu->clock_mhz > MAX_MHZ))
 		return fail_usage("--gpu-mhz takes 1 to %d, not '%s'", MAX_MHZ, from->mhz);
+	if (from->mhz)
+		profile_set(gpu, &gpu->clock_mhz, gpu->clock_mhz, ORIGIN_MEASURED);
 	if (gpu->is_covering)
 		notice("the profile %s covers %s; simulating %u cores at %g MHz, which --cores and --gpu-mhz change",
 		       gpu->name, from->gpu, gpu->cores, gpu->clock_mhz);

@@ -52,6 +52,14 @@ static const struct {
 	{ offsetof(struct profile, unrolls_only_for_loads), 0 },
 	{ offsetof(struct profile, vector_elements), 16 },
 	{ offsetof(struct profile, issues_oldest_first), 0 },
+	{ offsetof(struct profile, argument_slots), 0 },
+	{ offsetof(struct profile, divergence_slots), 0 },
+	{ offsetof(struct profile, cached_instructions), 0 },
+	{ offsetof(struct profile, fetch_interval), 1 },
+	{ offsetof(struct profile, register_array_words), 0 },
+	{ offsetof(struct profile, l2_spread), 0 },
+	{ offsetof(struct profile, overlap_loss), 0 },
+	{ offsetof(struct profile, l2_shared_cost), 1 },
 };
 
 struct profile_reader {

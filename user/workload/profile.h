@@ -69,7 +69,9 @@ enum operation {
 	X(l2_slices, 1, 1024) X(l2_stays_warm, 0, 1) \
 	X(bus_bytes, 1, 1024) X(dram_burst_bytes, 32, 128) \
 	X(branches_on_zero, 0, 1) X(keeps_wide_products, 0, 1) X(unrolls_only_for_loads, 0, 1) \
-	X(vector_elements, 4, 16) X(issues_oldest_first, 0, 1)
+	X(vector_elements, 4, 16) X(issues_oldest_first, 0, 1) X(argument_slots, 0, 16) \
+	X(divergence_slots, 0, 16) X(cached_instructions, 0, 1 << 24) \
+	X(register_array_words, 0, 64)
 /* clang-format on */
 
 /* clang-format off */
@@ -84,7 +86,8 @@ enum operation {
 	X(atomic_bytes, 0.1, 1e6) X(dram_gb_per_s, 0.01, 1e6) X(dram_latency_ns, 1, 1e5) \
 	X(dram_spread_ns, 0, 1e5) X(dram_read_load_ns, 0, 1e5) X(dram_write_load_ns, 0, 1e5) \
 	X(miss_cycles, 0, 100) X(fill_cycles, 0, 100) X(drain_cycles, 0, 100) \
-	X(dram_scatter_cost, 1, 100) X(dram_mixed_cost, 1, 100)
+	X(dram_scatter_cost, 1, 100) X(dram_mixed_cost, 1, 100) X(l2_spread, 0, 1e4) \
+	X(l2_shared_cost, 1, 100) X(fetch_interval, 1, 100) X(overlap_loss, 0, 1)
 /* clang-format on */
 
 /* How many instructions an operation takes on each pipe. */

@@ -30,6 +30,10 @@ static void make_pipes_plain(void)
 	gpu.dispatch_interval = 0;
 	gpu.group_turnaround = 0;
 	gpu.launch_us = 0;
+	gpu.overlap_loss = 0;
+	gpu.argument_slots = 0;
+	gpu.divergence_slots = 0;
+	gpu.cached_instructions = 0;
 }
 
 /* A shipped profile gives the values that no test relies on. */
@@ -61,6 +65,9 @@ static void make_gpu_plain(void)
 	gpu.l1_latency = 30;
 	gpu.local_latency = 20;
 	gpu.l2_latency = 200;
+	gpu.l2_spread = 0;
+	gpu.l2_shared_cost = 1;
+	gpu.register_array_words = 0;
 }
 
 int start_sketch(void **state __maybe_unused)

@@ -118,6 +118,7 @@ json_t *make_answer(const struct prediction *result, const char *first_note)
 		describe_instructions(result), "lines", list_lines(result), "invented_data",
 		list_invented(kernel), "notes", make_notes(result, first_note), "profile",
 		describe_profile(gpu)));
+	add_range(answer, result);
 	add_counters(answer, result);
 	return answer;
 }

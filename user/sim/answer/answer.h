@@ -12,6 +12,8 @@
 json_t *make_answer(const struct prediction *prediction, const char *first_note);
 /* Adds what a Mali's counters would count, by Arm's names. For another GPU it adds a null. */
 void add_counters(json_t *answer, const struct prediction *prediction);
+/* Adds the range in which the real time should lie, and its causes, the widest first. */
+void add_range(json_t *answer, const struct prediction *prediction);
 /* The source lines that take most of the time, the costliest first. */
 json_t *list_lines(const struct prediction *prediction);
 /* What the user should know before trusting the figures. */

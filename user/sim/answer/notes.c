@@ -5,6 +5,7 @@
 #include "base/error.h"
 #include "base/text.h"
 #include "sim/answer/answer.h"
+#include "sim/answer/sensitivity.h"
 
 /* About how far the estimate of registers is from a compiler's count. */
 #define REGISTER_ERROR 4
@@ -39,21 +40,20 @@ json_t *list_invented(const struct kernel *kernel)
 
 static void note_registers(json_t *notes, const struct prediction *result)
 {
-	const struct profile *gpu = result->machine->gpu;
-	struct kernel other = *result->machine->kernel;
-	struct grid grid;
+	const struct kernel *kernel = result->machine->kernel;
 
 	for (int change = -REGISTER_ERROR; change <= REGISTER_ERROR; change += 2 * REGISTER_ERROR) {
-		other.registers = MAX((int)result->machine->kernel->least_registers + change, 1);
-		if (other.registers > gpu->max_registers ||
-		    (change > 0) != (other.registers > result->machine->kernel->registers) ||
-		    grid_plan(&grid, &other, gpu))
+		const unsigned int registers = MAX((int)kernel->least_registers + change, 1);
+		const unsigned int resident = resident_with(result, registers);
+
+		if (registers > result->machine->gpu->max_registers ||
+		    (change > 0) != (registers > kernel->registers))
 			continue;
-		if (2 * MIN(grid.resident, result->grid.resident) <=
-		    MAX(grid.resident, result->grid.resident))
+		if (2 * MIN(resident, result->grid.resident) <=
+		    MAX(resident, result->grid.resident))
 			note(notes,
 			     "The registers are estimated, and near a step: with --registers %u a core would hold %u groups, not %u.",
-			     other.registers, grid.resident, result->grid.resident);
+			     registers, resident, result->grid.resident);
 	}
 }
 
@@ -77,17 +77,25 @@ static void note_caveats(json_t *notes, const struct kernel *kernel, struct cave
 		     loc->file, loc->line);
 }
 
-static void note_atomics(json_t *notes, const struct kernel *kernel)
+static void note_counters(json_t *notes, const struct kernel *kernel)
 {
 	for_each_value(value, kernel) {
-		if (value->op == OP_ATOMIC && value->evaluated && value->uses &&
-		    value->space == SPACE_GLOBAL) {
+		if (is_counter(kernel, value) && value->evaluated && value->uses &&
+		    !kernel->regions[value->root].deals_jobs) {
 			note(notes,
 			     "A path or an address depended on the atomic at %s:%u. Each group was simulated as if it were the first to get there.",
 			     kernel->locs[value->loc].file, kernel->locs[value->loc].line);
 			return;
 		}
 	}
+}
+
+static void note_history(json_t *notes, double missing)
+{
+	if (missing > 0)
+		note(notes,
+		     "Groups steer each other through a buffer. Only the first %.0f %% were run, so later ones find it as those left it.",
+		     floor(100 * (1 - missing)));
 }
 
 static bool has_wide_ids(const struct manifest *manifest)
@@ -116,7 +124,9 @@ json_t *make_notes(const struct prediction *result, const char *first_note)
 			     kernel->locs[region->decides_at].line);
 	}
 	note_caveats(notes, kernel, result->sample.caveats);
-	note_atomics(notes, kernel);
+	if (!result->sample.has_history)
+		note_counters(notes, kernel);
+	note_history(notes, result->sample.history_missing);
 	for (uint32_t i = 1; i < kernel->block_count; i++)
 		spilled = MAX(spilled, kernel->blocks[i].spilled);
 	if (spilled)

@@ -48,15 +48,30 @@ static const char *text(json_t *object, const char *key)
 }
 
 /* An absurd launch can take more nanoseconds than an integer holds. */
-static struct short_text time_text(json_t *object, const char *key)
+static struct short_text us_text(double us)
 {
-	double us = number(object, key);
 	struct short_text result;
 
 	if (us < MAX_PLAIN_US)
 		return duration((uint64_t)llround(us * NS_PER_US));
 	snprintf(result.text, sizeof(result.text), "%.3g s", us / 1e6);
 	return result;
+}
+
+static struct short_text time_text(json_t *object, const char *key)
+{
+	return us_text(number(object, key));
+}
+
+static void print_range(json_t *answer, FILE *out)
+{
+	json_t *range = json_object_get(answer, "time_range_us");
+	json_t *widest = json_array_get(json_object_get(answer, "uncertainty"), 0);
+
+	fprintf(out, LABEL "%s to %s, most of all from %s\n", "range",
+		us_text(json_number_value(json_array_get(range, 0))).text,
+		us_text(json_number_value(json_array_get(range, 1))).text, text(widest, "cause"));
+	fprintf(out, LABEL "%s\n", "", text(widest, "advice"));
 }
 
 /* Returns the number at @key with its noun, as in "1 core" or "2 cores". */
@@ -95,6 +110,7 @@ static void print_head(json_t *answer, FILE *out)
 	fprintf(out, LABEL "%s, simulated (%s), of which the launch is %s\n", "time",
 		time_text(answer, "time_us").text, counted(answer, "cycles", "cycle").text,
 		time_text(answer, "launch_us").text);
+	print_range(answer, out);
 	for (i = 0; i < ARRAY_SIZE(explanations); i++) {
 		if (!strcmp(explanations[i][0], bottleneck))
 			fprintf(out, LABEL "%s: %s\n", "bottleneck", bottleneck,

@@ -81,6 +81,8 @@ static int bind_argument(struct lowering *ctx, LLVMValueRef function, unsigned i
 	if (check(ctx, &parameter, LLVMTypeOf(value), argument))
 		return fail_within("args[%u]: the parameter '%s %s' ", index, parameter.type,
 				   parameter.name);
+	ctx->kernel->has_constant_pointers |= parameter.is_constant &&
+					      argument->kind == ARGUMENT_BUFFER;
 	if (argument->kind == ARGUMENT_SAMPLER)
 		*out = kernel_add(ctx->kernel, (struct value){ .op = OP_UNIFORM,
 							       .bits = 64,

@@ -148,6 +148,18 @@ static LLVMValueRef dot_of_shorts(struct body *body, LLVMValueRef a, LLVMValueRe
 	return sum;
 }
 
+/*
+ * Where this is one instruction, the driver's optimiser does not look into it. So an index made of it
+ * is computed anew for each access, and an array that it indexes stays in memory.
+ */
+static LLVMValueRef multiply_24(struct body *body, LLVMValueRef a, LLVMValueRef b, LLVMValueRef c)
+{
+	if (body->gpu->fuses_integers)
+		return build_call(body, "soctap_mad24", body->result, (LLVMValueRef[]){ a, b, c },
+				  3);
+	return LLVMBuildAdd(body->to, LLVMBuildMul(body->to, a, b, ""), c, "");
+}
+
 static LLVMValueRef build_integer(struct body *body, LLVMValueRef a, LLVMValueRef b, LLVMValueRef c)
 {
 	LLVMValueRef no = LLVMConstNull(LLVMInt1Type());
@@ -171,7 +183,7 @@ static LLVMValueRef build_integer(struct body *body, LLVMValueRef a, LLVMValueRe
 	if (is_named(body, "rotate"))
 		return build_intrinsic(body, "llvm.fshl", a, a, b);
 	if (is_named(body, "mul24"))
-		return LLVMBuildMul(to, a, b, "");
+		return multiply_24(body, a, b, LLVMConstNull(type));
 	if (is_named(body, "upsample"))
 		return LLVMBuildOr(to,
 				   LLVMBuildShl(to, LLVMBuildZExt(to, a, type, ""),
@@ -182,7 +194,7 @@ static LLVMValueRef build_integer(struct body *body, LLVMValueRef a, LLVMValueRe
 	if (is_named(body, "arm_dot_acc") && bits_of(LLVMTypeOf(a)) == 16)
 		return dot_of_shorts(body, a, b, c);
 	if (is_named(body, "mad24"))
-		return LLVMBuildAdd(to, LLVMBuildMul(to, a, b, ""), c, "");
+		return multiply_24(body, a, b, c);
 	if (is_named(body, "mad_hi"))
 		return LLVMBuildAdd(to, build_call(body, "mul_hi", type, body->args, 2), c, "");
 	if (is_named(body, "mad_sat"))

@@ -79,7 +79,8 @@ static LLVMValueRef transfer(struct body *body, LLVMValueRef stored, LLVMValueRe
 		stored = LLVMBuildFPCast(body->to, stored, type, "");
 	access = stored ? LLVMBuildStore(body->to, stored, pointer) :
 			  LLVMBuildLoad2(body->to, type, pointer, "");
-	LLVMSetAlignment(access, bits_of(type) / 8 * (aligned ? stride : 1));
+	/* NVIDIA's library moves even the aligned forms a half at a time. Arm's needs no alignment. */
+	LLVMSetAlignment(access, bits_of(type) / 8);
 	if (stored || type == body->result)
 		return access;
 	return LLVMBuildFPCast(body->to, access, body->result, "");

@@ -42,6 +42,7 @@ static void load_or_store(struct lowering *ctx, const struct call *call, bool st
 				       bits_of(type) / 8);
 	uint32_t stored = argument(ctx, call, stores);
 
+	where.is_volatile = true;
 	emit_transfer(ctx, stores ? OP_STORE : OP_LOAD, type, where, stores ? &stored : call->out);
 }
 

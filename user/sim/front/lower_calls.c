@@ -124,6 +124,30 @@ static bool lower_dot(struct lowering *ctx, const struct call *call)
 	return true;
 }
 
+static uint32_t emit_mad24(struct lowering *ctx, uint32_t a, uint32_t b, uint32_t c)
+{
+	const struct value *x = value_at(ctx, a), *y = value_at(ctx, b), *z = value_at(ctx, c);
+
+	if (x->op == OP_CONST && y->op == OP_CONST && z->op == OP_CONST)
+		return kernel_constant(ctx->kernel, 32,
+				       (uint32_t)((uint64_t)x->imm * y->imm + z->imm));
+	return emit(ctx, (struct value){ .op = OP_ADD,
+					 .bits = 32,
+					 .is_opaque = true,
+					 ARGS(emit_binary(ctx, OP_MUL, a, b), c) });
+}
+
+static bool lower_mad24(struct lowering *ctx, const struct call *call)
+{
+	if (strcmp(call->name, "soctap_mad24") != 0)
+		return false;
+	for (unsigned int i = 0; i < width_of(call->type); i++)
+		call->out[i] = emit_mad24(ctx, operand(ctx, call->instruction, 0, i),
+					  operand(ctx, call->instruction, 1, i),
+					  operand(ctx, call->instruction, 2, i));
+	return true;
+}
+
 /* The optimiser turns a check for overflow into an intrinsic that gives a result and a flag. */
 static bool lower_overflow(struct lowering *ctx, const struct call *call)
 {
@@ -233,9 +257,10 @@ static bool lower_built_in(struct lowering *ctx, const struct call *call)
 {
 	return text_in_list(hints, call->name) || text_in_list(fences, call->name) ||
 	       lower_elementwise(ctx, call) || lower_math(ctx, call) || lower_dot(ctx, call) ||
-	       lower_block_move(ctx, call) || lower_space_test(ctx, call) ||
-	       lower_atomic(ctx, call) || lower_image(ctx, call) || lower_sub_group(ctx, call) ||
-	       lower_overflow(ctx, call) || lower_reduction(ctx, call) || lower_other(ctx, call);
+	       lower_mad24(ctx, call) || lower_block_move(ctx, call) ||
+	       lower_space_test(ctx, call) || lower_atomic(ctx, call) || lower_image(ctx, call) ||
+	       lower_sub_group(ctx, call) || lower_overflow(ctx, call) ||
+	       lower_reduction(ctx, call) || lower_other(ctx, call);
 }
 
 static void refuse_built_in(struct lowering *ctx, const char *name)

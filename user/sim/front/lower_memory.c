@@ -88,6 +88,7 @@ static void emit_access(struct lowering *ctx, struct value access, struct locati
 
 	access.imm = where.offset;
 	access.space = where.space;
+	access.is_volatile = where.is_volatile;
 	access.args = args;
 	access.arg_count = access.op == OP_STORE ? 1 + access.elements : 1;
 	memcpy(args + 1, ids, (access.arg_count - 1) * sizeof(*ids));
@@ -125,8 +126,10 @@ void emit_transfer(struct lowering *ctx, enum opcode op, LLVMTypeRef type, struc
 
 void lower_load(struct lowering *ctx, LLVMValueRef load, uint32_t *out)
 {
-	emit_transfer(ctx, OP_LOAD, LLVMTypeOf(load),
-		      locate(ctx, LLVMGetOperand(load, 0), LLVMGetAlignment(load)), out);
+	struct location from = locate(ctx, LLVMGetOperand(load, 0), LLVMGetAlignment(load));
+
+	from.is_volatile = LLVMGetVolatile(load);
+	emit_transfer(ctx, OP_LOAD, LLVMTypeOf(load), from, out);
 }
 
 void lower_store(struct lowering *ctx, LLVMValueRef store)

@@ -13,6 +13,7 @@ struct location {
 	int64_t offset;
 	unsigned int alignment;
 	enum space space;
+	bool is_volatile;
 };
 
 /* Constants that are added to @pointer become the offset. */

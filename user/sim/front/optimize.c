@@ -45,19 +45,37 @@ static void prepare_function(LLVMValueRef function, LLVMValueRef kernel)
 		LLVMSetLinkage(function, LLVMInternalLinkage);
 		add_attribute(function, "alwaysinline");
 	}
+	/* LLVM counts the iterations of no loop that might be left from within a call. */
+	if (LLVMIsDeclaration(function) && !LLVMGetIntrinsicID(function)) {
+		add_attribute(function, "nounwind");
+		add_attribute(function, "willreturn");
+	}
 	if (!LLVMIsDeclaration(function) || (!strstr(name, "barrier") && !strstr(name, "_group_")))
 		remove_attribute(function, "convergent");
 }
 
-/* The compiler places these itself, and so can align them for vector loads. */
-static void align_variables(LLVMValueRef kernel)
+static bool has_narrow_elements(LLVMTypeRef type)
+{
+	while (LLVMGetTypeKind(type) == LLVMArrayTypeKind)
+		type = LLVMGetElementType(type);
+	return LLVMGetTypeKind(type) == LLVMIntegerTypeKind && LLVMGetIntTypeWidth(type) < 32;
+}
+
+/*
+ * The compiler places these itself, and so can align them for vector loads. One that needs the
+ * alignment joins only whole words.
+ */
+static void align_variables(LLVMValueRef kernel, const struct profile *gpu)
 {
 	for (LLVMValueRef variable = LLVMGetFirstGlobal(LLVMGetGlobalParent(kernel)); variable;
 	     variable = LLVMGetNextGlobal(variable)) {
 		if (LLVMIsDeclaration(variable) || text_starts_with(name_of(variable), "llvm."))
 			continue;
 		LLVMSetLinkage(variable, LLVMInternalLinkage);
-		LLVMSetAlignment(variable, MAX(LLVMGetAlignment(variable), VECTOR_ALIGNMENT));
+		if (!gpu->needs_aligned_vectors ||
+		    !has_narrow_elements(LLVMGlobalGetValueType(variable)))
+			LLVMSetAlignment(variable,
+					 MAX(LLVMGetAlignment(variable), VECTOR_ALIGNMENT));
 	}
 	for_each_instruction(slot, LLVMGetEntryBasicBlock(kernel)) {
 		if (LLVMIsAAllocaInst(slot))
@@ -103,7 +121,7 @@ int optimize(LLVMValueRef kernel, const struct profile *gpu)
 	define_builtins(module, gpu);
 	for_each_function(function, module)
 		prepare_function(function, kernel);
-	align_variables(kernel);
+	align_variables(kernel, gpu);
 	if ((gpu->keeps_wide_products && hide_truncations(kernel, gpu)) ||
 	    run_llvm_passes(module, gpu, "globaldce,default<O2>") ||
 	    unroll_over_arrays(kernel, gpu))
@@ -113,7 +131,7 @@ int optimize(LLVMValueRef kernel, const struct profile *gpu)
 	add_attribute(kernel, "mustprogress");
 	if (unroll_small_loops(kernel, gpu))
 		return -1;
-	align_variables(kernel);
+	align_variables(kernel, gpu);
 	if (run_llvm_passes(module, gpu, address_passes) ||
 	    run_llvm_passes(module, gpu, induction_passes) ||
 	    (gpu->merges_accesses && merge_accesses(kernel, gpu)))

@@ -56,6 +56,7 @@ struct parameter parameter_at(LLVMValueRef kernel, unsigned int index)
 		.type = short_type(find_text(kernel, "kernel_arg_base_type", index)),
 		.is_const = strstr(qualifiers, "const"),
 		.is_restrict = strstr(qualifiers, "restrict"),
+		.is_constant = is_pointer(type) && LLVMGetPointerAddressSpace(type) == AS_CONSTANT,
 		.structure = by_value ? LLVMGetTypeAttributeValue(by_value) : NULL,
 	};
 

@@ -11,6 +11,7 @@ struct parameter {
 	char *type; /* with no typedefs: "float4", "float*", "image2d_t", "struct particle" */
 	enum argument_kind kind;
 	bool is_const, is_restrict;
+	bool is_constant; /* it points to constant memory */
 	LLVMTypeRef structure; /* its type if it is a structure passed by value, else NULL */
 };
 

@@ -7,20 +7,13 @@
 #include <string.h>
 
 #include "sim/front/llvm_passes.h"
+#include "sim/front/loop_body.h"
 #include "sim/front/unroll.h"
 #include "sim/map.h"
 
 #define UNROLL_FACTOR 4
 #define WHOLLY 0
 #define MAX_ARRAY_DEPTH 3
-
-static bool loops_to_itself(LLVMBasicBlockRef block)
-{
-	LLVMValueRef branch = LLVMGetBasicBlockTerminator(block);
-
-	return LLVMIsABranchInst(branch) && LLVMIsConditional(branch) &&
-	       (LLVMGetSuccessor(branch, 0) == block || LLVMGetSuccessor(branch, 1) == block);
-}
 
 static bool forbids_unrolling(LLVMBasicBlockRef block)
 {
@@ -59,69 +52,64 @@ static void ask_to_unroll(LLVMBasicBlockRef block, unsigned int factor)
 			LLVMMetadataAsValue(context, loop));
 }
 
-/* Estimates the block's machine instructions. Sets *@loads_memory if it loads other than local. */
-static unsigned int body_size(LLVMBasicBlockRef block, bool *loads_memory)
+/*
+ * LLVM knows that a loop up to min(n, 16) is short, and would copy its body 16 times with a test
+ * after each. Drivers' older compilers do not, and start all of the copies' loads together.
+ */
+static void hide_bound(LLVMValueRef test)
 {
-	unsigned int size = 0;
+	LLVMValueRef bound = LLVMIsAInstruction(LLVMGetOperand(test, 1)), next;
+	LLVMBuilderRef builder;
 
-	for_each_instruction(instruction, block) {
-		unsigned int width = width_of(LLVMTypeOf(instruction));
-
-		switch (LLVMGetInstructionOpcode(instruction)) {
-		case LLVMLoad:
-			if (address_space_of(LLVMGetOperand(instruction, 0)) != AS_LOCAL)
-				*loads_memory = true;
-			size++;
-			break;
-		case LLVMCall:
-			if (strstr(name_of(LLVMGetCalledValue(instruction)), "read_image")) {
-				*loads_memory = true;
-				size++;
-				break;
-			}
-			size += width *
-				(LLVMGetIntrinsicID(LLVMGetCalledValue(instruction)) ? 1 : 10);
-			break;
-		case LLVMSDiv ... LLVMFRem:
-		case LLVMUDiv:
-			size += width * 4;
-			break;
-		case LLVMTrunc ... LLVMSExt:
-		case LLVMExtractElement ... LLVMInsertValue:
-		case LLVMPHI:
-		case LLVMBr:
-		case LLVMGetElementPtr:
-			break;
-		default:
-			size += width;
-		}
-	}
-	return size;
+	if (!bound || LLVMGetInstructionParent(bound) == LLVMGetInstructionParent(test))
+		return;
+	for (next = LLVMGetNextInstruction(bound); LLVMIsAPHINode(next);)
+		next = LLVMGetNextInstruction(next);
+	builder = LLVMCreateBuilder();
+	LLVMPositionBuilderBefore(builder, next);
+	LLVMSetOperand(test, 1, LLVMBuildFreeze(builder, bound, ""));
+	LLVMDisposeBuilder(builder);
 }
 
 /*
- * Unrolls the one-block loops of up to @limit instructions by @factor, and returns how many, or -1.
- * It skips those in @refused, and adds to that. The metadata cannot serve instead, because LLVM
- * marks a loop that it has unrolled just as a pragma that forbids unrolling would.
+ * Returns how many copies of @body a driver makes. NVIDIA's compiles in two stages, and each may
+ * unroll: the second only if it can count the iterations too.
  */
-static int unroll_up_to(LLVMValueRef kernel, const struct profile *gpu, struct map *refused,
-			unsigned int limit, unsigned int factor)
+static unsigned int choose_factor(const struct loop_body *body, const struct profile *gpu)
+{
+	/* Less is gained where there is no wait for memory to hide. */
+	if (!body->is_simple || (!body->loads_memory && gpu->unrolls_only_for_loads))
+		return 1;
+	if (body->has_constant_step && !body->has_branches &&
+	    body->size * (body->loads_memory ? 1 : 2) <= gpu->unroll_twice_size)
+		return UNROLL_FACTOR * UNROLL_FACTOR;
+	return body->size <= gpu->unroll_size ? UNROLL_FACTOR : UNROLL_FACTOR / 2;
+}
+
+/*
+ * Unrolls the loops that call for at least @least copies, by at most @most, and returns
+ * how many, or -1. It skips those in @refused, and adds to that. The metadata cannot serve instead,
+ * because LLVM marks a loop that it has unrolled just as a pragma that forbids unrolling would.
+ */
+static int unroll_by(LLVMValueRef kernel, const struct profile *gpu, struct map *refused,
+		     unsigned int least, unsigned int most)
 {
 	int count = 0;
 
 	for_each_block(block, kernel) {
-		bool loads_memory = false;
-		unsigned int size;
+		struct loop_body body;
+		unsigned int factor;
 
-		if (!loops_to_itself(block) || map_get(refused, (uintptr_t)block))
+		if (map_get(refused, (uintptr_t)block) ||
+		    !find_loop_body(&body, block, gpu,
+				    MAX(2 * gpu->unroll_size, gpu->unroll_twice_size)))
 			continue;
-		size = body_size(block, &loads_memory);
-		/* Less is gained where there is no wait for memory to hide. */
-		if (!loads_memory && gpu->unrolls_only_for_loads)
+		factor = choose_factor(&body, gpu);
+		if (factor < least)
 			continue;
-		if (size * (loads_memory || factor == UNROLL_FACTOR ? 1 : 2) > limit)
-			continue;
-		ask_to_unroll(block, factor);
+		if (body.test)
+			hide_bound(body.test);
+		ask_to_unroll(block, MIN(factor, most));
 		*map_at(refused, (uintptr_t)block) = true;
 		count++;
 	}
@@ -131,6 +119,7 @@ static int unroll_up_to(LLVMValueRef kernel, const struct profile *gpu, struct m
 		       count;
 }
 
+/* The second round also unrolls the loops that the first left for the remaining iterations. */
 int unroll_small_loops(LLVMValueRef kernel, const struct profile *gpu)
 {
 	struct map refused = { 0 };
@@ -138,10 +127,8 @@ int unroll_small_loops(LLVMValueRef kernel, const struct profile *gpu)
 
 	for_each_block(block, kernel)
 		*map_at(&refused, (uintptr_t)block) = forbids_unrolling(block);
-	smallest = unroll_up_to(kernel, gpu, &refused, gpu->unroll_twice_size,
-				UNROLL_FACTOR * UNROLL_FACTOR);
-	small = smallest < 0 ? -1 :
-			       unroll_up_to(kernel, gpu, &refused, gpu->unroll_size, UNROLL_FACTOR);
+	smallest = unroll_by(kernel, gpu, &refused, UNROLL_FACTOR + 1, UINT32_MAX);
+	small = smallest < 0 ? -1 : unroll_by(kernel, gpu, &refused, 2, UNROLL_FACTOR);
 	map_free(&refused);
 	if (small < 0 || smallest + small == 0)
 		return small;
@@ -150,75 +137,14 @@ int unroll_small_loops(LLVMValueRef kernel, const struct profile *gpu)
 		"function(instcombine<no-verify-fixpoint>,simplifycfg,loop-mssa(licm))");
 }
 
-static bool indexes_private_array(LLVMBasicBlockRef block)
-{
-	for_each_instruction(instruction, block) {
-		LLVMValueRef base = instruction;
-
-		while (LLVMIsAGetElementPtrInst(base))
-			base = LLVMGetOperand(base, 0);
-		if (base != instruction && LLVMIsAAllocaInst(base))
-			return true;
-	}
-	return false;
-}
-
-/* Returns the constant in the loop's test, which is about its trip count, or 0 if there is none. */
-static uint64_t constant_bound(LLVMBasicBlockRef block)
-{
-	LLVMValueRef test = LLVMIsAICmpInst(LLVMGetCondition(LLVMGetBasicBlockTerminator(block)));
-	LLVMValueRef bound = test ? LLVMIsAConstantInt(LLVMGetOperand(test, 1)) : NULL;
-
-	return bound && LLVMGetIntTypeWidth(LLVMTypeOf(bound)) <= 64 ?
-		       LLVMConstIntGetZExtValue(bound) :
-		       0;
-}
-
-struct loop_body {
-	struct map blocks;
-	uint64_t size;
-	bool indexes_array;
-};
-
-/* Adds the blocks that lead from @header to @block. Returns false if one can be reached without it. */
-static bool gather_body(struct loop_body *body, LLVMBasicBlockRef header, LLVMBasicBlockRef block,
-			uint64_t most)
-{
-	LLVMUseRef use = LLVMGetFirstUse(LLVMBasicBlockAsValue(block));
-	bool loads_memory;
-
-	if ((*map_at(&body->blocks, (uintptr_t)block))++)
-		return true;
-	body->size += MAX(body_size(block, &loads_memory), 1U);
-	body->indexes_array |= indexes_private_array(block);
-	if (!use || body->size > most)
-		return false;
-	for (; use && block != header; use = LLVMGetNextUse(use)) {
-		if (!LLVMIsAInstruction(LLVMGetUser(use)) ||
-		    !gather_body(body, header, LLVMGetInstructionParent(LLVMGetUser(use)), most))
-			return false;
-	}
-	return true;
-}
-
 /* Whether @latch ends a loop over a private array that is small enough to unroll whole. */
 static bool ends_array_loop(LLVMBasicBlockRef latch, const struct profile *gpu)
 {
-	LLVMValueRef branch = LLVMGetBasicBlockTerminator(latch);
-	uint64_t bound = LLVMIsABranchInst(branch) && LLVMIsConditional(branch) ?
-				 constant_bound(latch) :
-				 0;
-	bool found = false;
+	const uint64_t bound = constant_bound(latch);
+	struct loop_body body;
 
-	for (unsigned int i = 0; bound && !found && i < 2; i++) {
-		struct loop_body body = { 0 };
-
-		found = gather_body(&body, LLVMGetSuccessor(branch, i), latch,
-				    gpu->array_unroll_size / bound) &&
-			body.indexes_array;
-		map_free(&body.blocks);
-	}
-	return found;
+	return bound && find_loop_body(&body, latch, gpu, gpu->array_unroll_size / bound) &&
+	       body.indexes_array;
 }
 
 int unroll_over_arrays(LLVMValueRef kernel, const struct profile *gpu)

@@ -61,7 +61,8 @@ static uint64_t run_trial(const struct kernel *kernel, const struct trials *resu
 		return unknown(id, trial);
 	a = result_of(kernel, results, value->args[0], trial);
 	b = result_of(kernel, results, value->args[value->arg_count > 1], trial);
-	if (value->op == OP_ADD || value->op == OP_SUB || value->op == OP_INDEX)
+	if ((value->op == OP_ADD && !value->is_opaque) || value->op == OP_SUB ||
+	    value->op == OP_INDEX)
 		return a + b * (value->op == OP_INDEX ? value->imm : value->op == OP_ADD ? 1 : -1);
 	if (value->op == OP_MUL)
 		return a * b;

@@ -32,14 +32,14 @@ static bool must_follow(const struct kernel *kernel, const struct value *a, cons
 }
 
 /* This is the latency that a compiler assumes, knowing nothing of hits and misses. */
-static uint32_t latency_of(const struct value *value, const struct profile *gpu)
+static uint32_t latency_of(const struct kernel *kernel, const struct value *value,
+			   const struct profile *gpu)
 {
 	uint32_t instructions = 0;
 
 	if (is_access(value) && value->uses)
-		return (uint32_t)(value->space == SPACE_LOCAL && gpu->local_bytes ?
-					  gpu->local_latency :
-					  gpu->l2_latency);
+		return (uint32_t)(is_far_load(kernel, value, gpu) ? gpu->l2_latency :
+								    gpu->local_latency);
 	for (int pipe = 0; pipe < ARITHMETIC_PIPES; pipe++)
 		instructions += gpu->recipes[value->cost].count[pipe] *
 				(uint32_t)gpu->latency[pipe];
@@ -50,6 +50,23 @@ static void link_nodes(struct dag_node *nodes, uint32_t earlier, uint32_t later)
 {
 	id_list_add(&nodes[earlier].after, later);
 	nodes[later].waits++;
+}
+
+static void sum_up_successors(const struct kernel *kernel, struct dag_node *nodes, uint32_t at,
+			      const struct value *value, const struct profile *gpu)
+{
+	struct dag_node *node = &nodes[at];
+
+	node->starts_far_load = is_far_load(kernel, value, gpu);
+	node->needed_at = node->after.count && (value->op == OP_LOAD || value->folded) ?
+				  UINT32_MAX :
+				  at;
+	for_each_id(later, node->after) {
+		node->height = MAX(node->height, nodes[later].height);
+		node->starts_far_load |= nodes[later].starts_far_load;
+		node->needed_at = MIN(node->needed_at, nodes[later].needed_at);
+	}
+	node->height += node->latency;
 }
 
 struct dag_node *find_dependences(const struct kernel *kernel, uint32_t block,
@@ -80,13 +97,10 @@ struct dag_node *find_dependences(const struct kernel *kernel, uint32_t block,
 		if (is_access_or_barrier(value))
 			id_list_add(&accesses, at);
 		*map_at(&positions, values.ids[at]) = at;
-		nodes[at].latency = latency_of(value, gpu);
+		nodes[at].latency = latency_of(kernel, value, gpu);
 	}
-	for (uint32_t at = values.count; at--;) {
-		for_each_id(later, nodes[at].after)
-			nodes[at].height = MAX(nodes[at].height, nodes[later].height);
-		nodes[at].height += nodes[at].latency;
-	}
+	for (uint32_t at = values.count; at--;)
+		sum_up_successors(kernel, nodes, at, &kernel->values[values.ids[at]], gpu);
 	map_free(&positions);
 	free(accesses.ids);
 	return nodes;

@@ -16,10 +16,20 @@ struct dag_node {
 	uint32_t waits; /* how many nodes this one waits for */
 	uint32_t latency;
 	uint32_t height; /* the longest chain of latencies from it to the block's end */
+	uint32_t needed_at; /* its position, or for a load that of its first use */
+	bool starts_far_load; /* it is a far load (see below), or one waits for it */
 };
 
 /* Returns an array with a node for each of the block's values. */
 struct dag_node *find_dependences(const struct kernel *kernel, uint32_t block,
 				  const struct profile *gpu);
+
+/* Whether the value is read from anywhere but a scratchpad, so that it may take long to come. */
+static inline bool is_far_load(const struct kernel *kernel, const struct value *value,
+			       const struct profile *gpu)
+{
+	return is_access(value) && value->uses && !is_in_registers(kernel, value) &&
+	       (value->space != SPACE_LOCAL || !gpu->local_bytes);
+}
 
 #endif

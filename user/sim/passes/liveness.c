@@ -66,6 +66,7 @@ struct liveness find_liveness(const struct kernel *kernel, const struct profile 
 
 	for (uint32_t i = 1; i < kernel->block_count; i++)
 		note_uses(kernel, &liveness, i);
+	liveness.at_entry[0] = kernel->array_registers;
 	/* at_entry first gets each block's difference from the one before, and is then summed. */
 	for (uint32_t id = 1; id < kernel->value_count; id++) {
 		const struct value *value = &kernel->values[id];

@@ -7,7 +7,9 @@ void analyse(struct kernel *kernel, const struct profile *gpu, unsigned int regi
 	predicate(kernel, gpu);
 	order_blocks(kernel);
 	prune(kernel);
+	place_arrays(kernel, gpu);
 	find_bounds(kernel);
+	find_queues(kernel);
 	reuse_addresses(kernel, gpu);
 	if (gpu->packs_narrow_types)
 		pair_halves(kernel);

@@ -11,8 +11,12 @@ void order_blocks(struct kernel *kernel);
 void predicate(struct kernel *kernel, const struct profile *gpu);
 /* Drops what has no effect, and marks what must be evaluated to know paths and addresses. */
 void prune(struct kernel *kernel);
+/* Decides which private arrays are kept in registers. */
+void place_arrays(struct kernel *kernel, const struct profile *gpu);
 /* Finds each loop's induction variables, and the comparison that ends it. */
 void find_bounds(struct kernel *kernel);
+/* Finds the counters that deal out jobs. */
+void find_queues(struct kernel *kernel);
 /* Finds the addresses that are at a fixed distance from an earlier one, and merges neighbours. */
 void reuse_addresses(struct kernel *kernel, const struct profile *gpu);
 /* Lets two scalar operations on halves share an instruction and a register. */

@@ -111,6 +111,9 @@ static void find_roots_and_uniforms(struct kernel *kernel)
 		value->root = value->root == MANY_ROOTS ? 0 : value->root;
 		if (is_access(value) && value->root)
 			value->space = kernel->regions[value->root].space;
+		/* A compiler cannot keep tables apart from the constant buffers that are passed in. */
+		if (value->space == SPACE_CONSTANT && kernel->has_constant_pointers)
+			value->space = SPACE_GLOBAL;
 	}
 }
 

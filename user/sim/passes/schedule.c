@@ -14,6 +14,14 @@
 #include "sim/passes/liveness.h"
 #include "sim/passes/passes.h"
 
+/*
+ * Our count of what a block needs may be just under what is allowed, or over it, and then no load
+ * could start early. A real compiler finds room for a few, by computing other values again.
+ */
+#define LEAST_SPARE 8
+/* Waiting this many cycles is worse than taking a register that cannot be spared. */
+#define LONG_WAIT 40
+
 struct list_scheduler {
 	struct kernel *kernel;
 	const struct profile *gpu;
@@ -27,6 +35,7 @@ struct list_scheduler {
 	const struct dag_node *nodes;
 	struct id_list ready; /* in rising order */
 	uint32_t clock;
+	uint32_t far_loads; /* how many have still to be placed */
 	int pressure, limit;
 };
 
@@ -80,6 +89,9 @@ static uint64_t priority(const struct list_scheduler *ctx, uint32_t position)
 		more += (int)registers_of(&ctx->kernel->values[ctx->ids[i]], ctx->gpu);
 	if (more > 0 && ctx->pressure + more > ctx->limit)
 		return 0;
+	/* Spare registers go to the far loads first, since those have most to gain. */
+	if (more > 0 && ctx->far_loads && !ctx->nodes[position].starts_far_load)
+		return 0;
 	/* The shortest delay wins, and among equal delays the greatest height. */
 	return (uint64_t)(UINT32_MAX - 1 - delay) << 32 | ctx->nodes[position].height;
 }
@@ -93,9 +105,16 @@ static void make_ready(struct list_scheduler *ctx, uint32_t position)
 	ctx->ready.ids[i] = position;
 }
 
+static bool is_needed_sooner(const struct list_scheduler *ctx, uint32_t position, uint32_t than)
+{
+	return !ctx->is_later_piece[position] &&
+	       ctx->nodes[position].needed_at < ctx->nodes[than].needed_at;
+}
+
+/* If all that fit the registers would have to wait, or none fits, the one that is needed first goes. */
 static uint32_t take_best(struct list_scheduler *ctx)
 {
-	uint32_t *ready = ctx->ready.ids, best = 0, position;
+	uint32_t *ready = ctx->ready.ids, best = 0, soonest = 0, position;
 	uint64_t top = 0;
 
 	for (uint32_t i = 0;
@@ -103,11 +122,17 @@ static uint32_t take_best(struct list_scheduler *ctx)
 	     i++) {
 		uint64_t own = priority(ctx, ready[i]);
 
+		if (is_needed_sooner(ctx, ready[i], ready[soonest]))
+			soonest = i;
 		if (own > top) {
 			best = i;
 			top = own;
 		}
 	}
+	if (!top || (ctx->limit && top < UINT64_MAX - 1 &&
+		     ctx->ready_at[ready[best]] >
+			     MAX(ctx->clock, ctx->ready_at[ready[soonest]]) + LONG_WAIT))
+		best = soonest;
 	position = ready[best];
 	memmove(ready + best, ready + best + 1, (--ctx->ready.count - best) * sizeof(*ready));
 	return position;
@@ -121,6 +146,7 @@ static void put_next(struct list_scheduler *ctx, uint32_t position)
 	ctx->pressure += pressure_change(ctx, value);
 	if (!value->folded)
 		ctx->due = ctx->next_piece[position];
+	ctx->far_loads -= is_far_load(ctx->kernel, value, ctx->gpu);
 	for_each_id(source, value->sources)
 		ctx->uses_left[source] -= !value->folded;
 	if (ctx->nodes[position].latency || is_access_or_barrier(value)) {
@@ -160,6 +186,7 @@ static int schedule_block(struct list_scheduler *ctx, uint32_t block, const stru
 
 		for_each_id(source, value->sources)
 			ctx->uses_left[source] += !value->folded;
+		ctx->far_loads += is_far_load(ctx->kernel, value, ctx->gpu);
 		ctx->waits[i] = nodes[i].waits;
 		if (!ctx->waits[i])
 			make_ready(ctx, i);
@@ -213,17 +240,18 @@ void schedule(struct kernel *kernel, const struct profile *gpu, unsigned int reg
 	spilled = most_spilled(kernel, gpu, least, registers ?: gpu->max_registers);
 	for (uint32_t i = 1; i < kernel->block_count; i++)
 		kernel->blocks[i].spilled = spilled - MIN(spilled, least - needed[i]);
-	free(needed);
 	allowed = MAX(most_registers_at_same_occupancy(least, gpu), gpu->target_registers);
 	allowed = registers ?: MIN(allowed, gpu->max_registers);
-	ctx.limit = (int)allowed - (int)gpu->reserved_registers;
 	for (uint32_t i = 1; i < kernel->block_count; i++) {
 		uint32_t *order = xcalloc(kernel->blocks[i].values.count + 1, sizeof(*order));
 
+		ctx.limit = (int)MAX(allowed, MIN(needed[i] + LEAST_SPARE, gpu->max_registers)) -
+			    (int)gpu->reserved_registers;
 		used = MAX(used,
 			   schedule_block(&ctx, i, nodes[i], order) + gpu->reserved_registers);
 		kernel->blocks[i].values.ids = order;
 	}
+	free(needed);
 	kernel->registers = registers ?: MIN(used, allowed);
 	kernel->registers_given = registers;
 	kernel->least_registers = least;

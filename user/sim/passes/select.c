@@ -10,12 +10,17 @@
 #include "base/alloc.h"
 #include "sim/functions.h"
 #include "sim/passes/passes.h"
+#include "sim/random.h"
 
 #define MAX_SOURCES 20
+/* Instructions in a product by a reciprocal, which is scaled so that it cannot overflow. */
+#define SCALED_PRODUCT 3
 
 struct selector {
 	struct kernel *kernel;
 	const struct profile *gpu;
+	bool *in_dot; /* by value: a product of bytes that is summed with others of its words */
+	uint32_t *divides_in; /* by value: the last block that was seen to divide by it */
 };
 
 static struct value *arg(const struct selector *ctx, const struct value *value, int which)
@@ -100,10 +105,50 @@ static int byte_of_product(const struct selector *ctx, const struct value *produ
 	return bytes[0] == bytes[1] ? (int)bytes[0] : -1;
 }
 
+/* Returns a number that is the same for all products of the bytes of two loaded words. */
+static uint64_t word_of(const struct selector *ctx, const struct value *product)
+{
+	uint64_t key = 0;
+
+	for (int i = 0; i < 2; i++) {
+		const struct value *part = arg(ctx, arg(ctx, product, i), 0);
+
+		key += hash64((uint64_t)part->args[0] * MAX_ELEMENTS + part->imm / 4);
+	}
+	return key;
+}
+
+/* Notes @a and @b if they multiply different bytes of the same two words. */
+static void note_dot(const struct selector *ctx, const struct value *a, const struct value *b)
+{
+	const struct value *values = ctx->kernel->values;
+
+	if (byte_of_product(ctx, a) < 0 || byte_of_product(ctx, b) < 0)
+		return;
+	if (word_of(ctx, a) != word_of(ctx, b))
+		return;
+	ctx->in_dot[a - values] = true;
+	ctx->in_dot[b - values] = true;
+}
+
+/* A compiler finds a dot product only where its terms are added one after another. */
+static void find_dots(const struct selector *ctx)
+{
+	for_each_value(sum, ctx->kernel) {
+		for (int i = 0; sum->block && sum->op == OP_ADD && i < 2; i++) {
+			const struct value *rest = arg(ctx, sum, !i);
+
+			note_dot(ctx, arg(ctx, sum, i), rest);
+			for (int j = 0; rest->op == OP_ADD && j < 2; j++)
+				note_dot(ctx, arg(ctx, sum, i), arg(ctx, rest, j));
+		}
+	}
+}
+
 /* Four products of bytes, with their sums, are one dot-product instruction. */
 static bool join_dot(const struct selector *ctx, struct value *value, struct value *product)
 {
-	int byte = ctx->gpu->fuses_integers ? byte_of_product(ctx, product) : -1;
+	int byte = ctx->in_dot[product - ctx->kernel->values] ? byte_of_product(ctx, product) : -1;
 
 	if (byte < 0 || (value != product && !absorb(value, product)))
 		return false;
@@ -114,6 +159,15 @@ static bool join_dot(const struct selector *ctx, struct value *value, struct val
 	return true;
 }
 
+/* Whether this is the greater of two numbers less the smaller, as abs_diff is built. */
+static bool is_absolute_difference(const struct selector *ctx, const struct value *value)
+{
+	const enum opcode high = arg(ctx, value, 0)->op, low = arg(ctx, value, 1)->op;
+
+	return value->op == OP_SUB && value->bits <= 32 &&
+	       ((high == OP_UMAX && low == OP_UMIN) || (high == OP_SMAX && low == OP_SMIN));
+}
+
 static void select_sum(const struct selector *ctx, struct value *value)
 {
 	charge(value, COST_ADD, words(ctx, value));
@@ -122,10 +176,15 @@ static void select_sum(const struct selector *ctx, struct value *value)
 	if (!ctx->gpu->fuses_integers || join_dot(ctx, value, arg(ctx, value, 0)) ||
 	    join_dot(ctx, value, arg(ctx, value, 1)))
 		return;
-	if (value->bits <= 32 && absorb_any(ctx, value, OP_MUL, OP_MUL))
+	if (is_absolute_difference(ctx, value)) {
+		absorb(value, arg(ctx, value, 0));
+		absorb(value, arg(ctx, value, 1));
+		charge(value, COST_COMPARE, 1);
+	} else if (value->bits <= 32 && absorb_any(ctx, value, OP_MUL, OP_MUL)) {
 		charge(value, COST_MUL, 1);
-	else if (!absorb_any(ctx, value, OP_SHL, OP_SHL))
+	} else if (!absorb_any(ctx, value, OP_SHL, OP_SHL)) {
 		absorb_any(ctx, value, OP_ADD, OP_SUB);
+	}
 }
 
 static void select_index(const struct selector *ctx, struct value *value)
@@ -144,10 +203,23 @@ static void select_index(const struct selector *ctx, struct value *value)
 		charge(value, COST_ADD, 2);
 }
 
+/* Whether the divisor's reciprocal is worked out before the loop, or for another division. */
+static bool reuses_reciprocal(const struct selector *ctx, const struct value *division)
+{
+	const uint32_t loop = ctx->kernel->blocks[division->block].loop;
+	const bool is_repeated = ctx->divides_in[division->args[1]] == division->block;
+
+	ctx->divides_in[division->args[1]] = division->block;
+	if (is_repeated || !loop)
+		return is_repeated;
+	/* A floating division is not moved out from under a condition. */
+	return !loop_holds(&ctx->kernel->loops[loop], arg(ctx, division, 1)->block) &&
+	       (!division->real || division->block == ctx->kernel->loops[loop].first);
+}
+
 static void select_division(const struct selector *ctx, struct value *value)
 {
 	const struct value *divisor = arg(ctx, value, 1);
-	uint32_t loop = ctx->kernel->blocks[value->block].loop;
 
 	if (divisor->op == OP_CONST && powerof2((uint64_t)divisor->imm))
 		charge(value, COST_SHIFT, 3 * words(ctx, value));
@@ -155,7 +227,7 @@ static void select_division(const struct selector *ctx, struct value *value)
 		charge(value, COST_DIVIDE_CONSTANT, value->bits > 32 ? 3 : 1);
 	else if (value->bits > 32)
 		charge(value, COST_DIVIDE64, 1);
-	else if (loop && !loop_holds(&ctx->kernel->loops[loop], divisor->block))
+	else if (reuses_reciprocal(ctx, value))
 		charge(value, COST_DIVIDE_UNIFORM, 1);
 	else
 		charge(value, COST_DIVIDE, 1);
@@ -232,6 +304,10 @@ static void select_integer(const struct selector *ctx, struct value *value)
 		return charge(value, COST_BIT_COUNT, size);
 	case OP_DOT8:
 		return charge(value, COST_DOT8, 1);
+	case OP_ABS:
+		if (ctx->gpu->fuses_integers && arg(ctx, value, 0)->op == OP_SUB)
+			absorb(value, arg(ctx, value, 0));
+		return charge(value, COST_COMPARE, size);
 	case OP_ICMP:
 		value->folded = ctx->gpu->branches_on_zero && is_branch_on_zero(ctx, value);
 		size = is_extended(ctx, arg(ctx, value, 0)) ? 1 : words(ctx, arg(ctx, value, 0));
@@ -267,6 +343,18 @@ static enum operation in_double(enum operation cost)
 	}
 }
 
+/*
+ * Whether a conversion takes @value as a whole register. Any other needs the general converter, as
+ * a conversion to an integer does. A driver leaves in 32 bits the unsigned values, sums and shifts
+ * that LLVM narrows.
+ */
+static bool is_plain_word(const struct value *value, bool is_signed)
+{
+	if (value->bits >= 32)
+		return value->bits == 32;
+	return !is_signed || (value->op >= OP_ADD && value->op <= OP_ASHR);
+}
+
 static void select_real(const struct selector *ctx, struct value *value)
 {
 	bool wide = (value->real && value->bits == 64) ||
@@ -279,7 +367,10 @@ static void select_real(const struct selector *ctx, struct value *value)
 	} else if (value->op == OP_FCMP || value->op == OP_CLASSIFY) {
 		value->cost = COST_COMPARE;
 	} else if (value->op == OP_FDIV) {
-		value->cost = !wide && arg(ctx, value, 1)->op == OP_CONST ? COST_FMA : COST_FDIV;
+		if (wide || (arg(ctx, value, 1)->op != OP_CONST && !reuses_reciprocal(ctx, value)))
+			value->cost = COST_FDIV;
+		else if (arg(ctx, value, 1)->op != OP_CONST && !value->may_approximate)
+			value->repeat = SCALED_PRODUCT;
 	} else if (value->op == OP_FRESIZE) {
 		value->cost = COST_RESIZE_HALF;
 	} else if (value->op == OP_FTOS || value->op == OP_FTOU) {
@@ -287,7 +378,8 @@ static void select_real(const struct selector *ctx, struct value *value)
 		if (first->op == OP_MATH && functions[first->variant].cost == COST_TO_INTEGER)
 			absorb(value, first);
 	} else if (value->op == OP_STOF || value->op == OP_UTOF) {
-		value->cost = COST_TO_REAL;
+		value->cost = is_plain_word(first, value->op == OP_STOF) ? COST_TO_REAL :
+									   COST_TO_INTEGER;
 	} else if (value->op == OP_MATH) {
 		charge(value, functions[value->variant].cost, functions[value->variant].repeat);
 	}
@@ -426,8 +518,11 @@ static void drop_unwanted(struct kernel *kernel)
 
 void select_instructions(struct kernel *kernel, const struct profile *gpu)
 {
-	const struct selector ctx = { kernel, gpu };
+	const struct selector ctx = { kernel, gpu, xcalloc(kernel->value_count, sizeof(bool)),
+				      xcalloc(kernel->value_count, sizeof(uint32_t)) };
 
+	if (gpu->fuses_integers)
+		find_dots(&ctx);
 	/* It goes backwards, so that a value's user has had the chance to fold it first. */
 	for (uint32_t i = kernel->block_count; --i;) {
 		const struct id_list *values = &kernel->blocks[i].values;
@@ -442,4 +537,6 @@ void select_instructions(struct kernel *kernel, const struct profile *gpu)
 			list_sources(kernel, &kernel->values[id]);
 	}
 	drop_unwanted(kernel);
+	free(ctx.in_dot);
+	free(ctx.divides_in);
 }

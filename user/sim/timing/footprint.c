@@ -12,6 +12,7 @@
 #include "base/alloc.h"
 #include "sim/map.h"
 #include "sim/timing/footprint.h"
+#include "sim/timing/hot_spots.h"
 
 #define PAGE_BYTES 1024
 /*
@@ -19,6 +20,10 @@
  * if it is larger by as much. In between, a part of it stays.
  */
 #define WARM_MARGIN 0.11
+/* Restoring a buffer that a launch updates pushes others out, as if it were this much larger. */
+#define RESTORED_COST 0.2
+/* Written data that is still in an L2 which stays warm, as a part of its size, is not waited for. */
+#define LEFT_DIRTY 0.2
 /* A table is read this many times over before it counts as reused. */
 #define REUSED 4
 
@@ -45,6 +50,7 @@ struct growth {
 	double per_group, limit;
 	double added[DIMENSIONS]; /* what a neighbour adds, as a share of @per_group */
 	bool revisits; /* groups return to its lines in no order that neighbours show */
+	double copies; /* how much room a byte of it takes in the L2 */
 };
 
 /* Which group and wave last touched a burst of DRAM. */
@@ -78,16 +84,19 @@ static void count_burst(struct trace_walk *walk, struct usage *usage, uint64_t a
 	*last = (struct burst_use){ walk->group, last->dirty || writes, walk->wave };
 }
 
-static void count_access(struct trace_walk *walk, const struct touch *touches,
-			 const struct access *access, double weight, const struct value *value)
+static void count_access(void *context, const struct traced_access *at)
 {
+	struct trace_walk *walk = context;
+	const struct access *access = at->access;
+	const struct value *value = at->value;
+	const double weight = walk->weight * at->weight;
 	const struct kernel *kernel = walk->machine->kernel;
 	const struct profile *gpu = walk->machine->gpu;
 	const bool writes = has_effect(value);
 	const unsigned int per_burst = gpu->dram_burst_bytes / gpu->sector_bytes;
 
 	for (uint32_t i = 0; i < access->touch_count; i++) {
-		struct touch touch = touches[access->first_touch + i];
+		struct touch touch = at->touches[i];
 		uint64_t address = (uint64_t)touch.line * gpu->line_bytes;
 		uint32_t region = walk->traffic ?
 					  traffic_index(walk->traffic, kernel, address) :
@@ -110,18 +119,7 @@ static void count_access(struct trace_walk *walk, const struct touch *touches,
 static void walk_group(struct trace_walk *walk, const struct group_trace *group)
 {
 	walk->group++;
-	for (const struct warp_trace *warp = group->warps; warp < group->warps + group->warp_count;
-	     warp++) {
-		const struct access *access = warp->accesses;
-
-		for (const struct trace_step *step = warp->steps;
-		     step < warp->steps + warp->step_count; step++) {
-			for_each_id(id, walk->machine->blocks[step->block].accesses)
-				count_access(walk, group->touches, access++,
-					     walk->weight * warp->spans[step->span].weight,
-					     &walk->machine->kernel->values[id]);
-		}
-	}
+	trace_visit(group, walk->machine, count_access, walk);
 }
 
 /* The walk is weighted so that the usages are those of the grid's mean group. */
@@ -210,7 +208,7 @@ static double working_set(const struct growth *curves, uint32_t count, const str
 	double bytes = 0;
 
 	for (uint32_t i = 1; i < count; i++)
-		bytes += footprint(&curves[i], grid, groups);
+		bytes += curves[i].copies * footprint(&curves[i], grid, groups);
 	return bytes;
 }
 
@@ -242,7 +240,8 @@ static double fetched_by_group(const struct growth *curve, const struct grid *gr
 	       low = 0.64 * high;
 	double once = fmin(unlimited(curve, grid, all), curve->limit) / all;
 
-	if (remembered <= together)
+	/* Groups that run in step share what they fetch, but not if they return to it at random. */
+	if (remembered <= together && !curve->revisits)
 		return fmax(once, footprint(curve, grid, together) / together);
 	if (remembered >= all)
 		return once;
@@ -250,33 +249,64 @@ static double fetched_by_group(const struct growth *curve, const struct grid *gr
 		    (footprint(curve, grid, high) - footprint(curve, grid, low)) / (high - low));
 }
 
+/* An L2 that has several parts keeps a copy of a line in each part whose cores use it. */
+static double count_copies(const struct growth *curve, const struct usage *usage,
+			   const struct grid *grid, const struct profile *gpu)
+{
+	const double all = (double)grid->group_count;
+	const double sharers = curve->per_group * all / fmax(footprint(curve, grid, all), 1);
+	const bool is_updated = usage->written > 0 && usage->written < usage->requested;
+
+	return 1 + (gpu->l2_shared_cost - 1) * (1 - exp2(1 - fmax(sharers, 1))) +
+	       (is_updated && gpu->l2_stays_warm ? RESTORED_COST : 0);
+}
+
+/* Returns a curve for each region. @together groups run at once on the whole GPU. */
+static struct growth *find_curves(const struct group_sample *sample, const struct trace_walk *walk,
+				  const struct grid *grid, struct traffic *traffic, double together)
+{
+	const struct kernel *kernel = walk->machine->kernel;
+	struct growth *curves = xcalloc(kernel->region_count, sizeof(*curves));
+
+	for (int i = 0; i < DIMENSIONS; i++)
+		compare_neighbours(sample, walk->machine, i, curves, traffic);
+	for (uint32_t i = 1; i < kernel->region_count; i++) {
+		struct growth *curve = &curves[i];
+
+		if (is_per_slot(kernel->regions[i].space)) {
+			*curve = (struct growth){
+				traffic[i].span, traffic[i].span * together, { 1, 1, 1 }, false, 1
+			};
+			continue;
+		}
+		curve->per_group = walk->usages[i].new_to_group;
+		curve->limit = traffic[i].span;
+		curve->revisits = unlimited(curve, grid, (double)grid->group_count) >
+				  1.5 * traffic[i].span;
+		curve->copies = count_copies(curve, &walk->usages[i], grid, walk->machine->gpu);
+	}
+	return curves;
+}
+
 static void find_dram_shares(const struct group_sample *sample, const struct trace_walk *walk,
 			     const struct grid *grid, struct traffic *traffic)
 {
 	const struct kernel *kernel = walk->machine->kernel;
 	const struct profile *gpu = walk->machine->gpu;
-	struct growth *curves = xcalloc(kernel->region_count, sizeof(*curves));
-	double all = (double)grid->group_count,
-	       together = fmin(all, (double)grid->resident * gpu->cores);
-	double capacity = gpu->l2_usable * gpu->l2_bytes, remembered, cold;
+	const double all = (double)grid->group_count,
+		     together = fmin(all, (double)grid->resident * gpu->cores);
+	const double capacity = gpu->l2_usable * gpu->l2_bytes;
+	struct growth *curves = find_curves(sample, walk, grid, traffic, together);
+	const double remembered = groups_remembered(curves, kernel->region_count, grid, capacity);
+	double cold, written = 0;
 
-	for (int i = 0; i < DIMENSIONS; i++)
-		compare_neighbours(sample, walk->machine, i, curves, traffic);
-	for (uint32_t i = 1; i < kernel->region_count; i++) {
-		curves[i].per_group = walk->usages[i].new_to_group;
-		curves[i].limit = traffic[i].span;
-		if (is_per_slot(kernel->regions[i].space))
-			curves[i] = (struct growth){
-				traffic[i].span, traffic[i].span * together, { 1, 1, 1 }, false
-			};
-		else
-			curves[i].revisits = unlimited(&curves[i], grid, all) >
-					     1.5 * traffic[i].span;
-	}
 	cold = (working_set(curves, kernel->region_count, grid, all) / capacity - 1 + WARM_MARGIN) /
 	       (2 * WARM_MARGIN);
 	cold = gpu->l2_stays_warm ? fmin(fmax(cold, 0), 1) : 1;
-	remembered = groups_remembered(curves, kernel->region_count, grid, capacity);
+	for (uint32_t i = 1; i < kernel->region_count; i++) {
+		traffic[i].in_l2 = curves[i].copies * footprint(&curves[i], grid, all);
+		written += walk->usages[i].written > 0 ? footprint(&curves[i], grid, all) : 0;
+	}
 	for (uint32_t i = 1; i < kernel->region_count; i++) {
 		const struct usage *usage = &walk->usages[i];
 		double fetched = fetched_by_group(&curves[i], grid, remembered, together);
@@ -286,6 +316,9 @@ static void find_dram_shares(const struct group_sample *sample, const struct tra
 		traffic[i].dram_share = cold * fmin(fetched / usage->new_to_wave, 1);
 		traffic[i].needs_fill = usage->written <
 					0.75 * usage->new_written * fetched / curves[i].per_group;
+		if (gpu->l2_stays_warm && usage->written >= usage->requested &&
+		    !traffic[i].needs_fill)
+			traffic[i].dram_share *= 1 - fmin(LEFT_DIRTY * gpu->l2_bytes / written, 1);
 		if (is_per_slot(kernel->regions[i].space))
 			traffic[i].dram_share = fmax(1 - remembered / together, 0);
 	}
@@ -330,7 +363,8 @@ static bool may_reach_dram(const struct machine *machine, const struct grid *gri
 
 	for (uint32_t i = 1; i < machine->kernel->region_count; i++)
 		bytes += (double)region_own_bytes(machine->kernel, i);
-	return !gpu->l2_stays_warm || bytes > (1 - WARM_MARGIN) * gpu->l2_usable * gpu->l2_bytes;
+	return !gpu->l2_stays_warm || (gpu->l2_shared_cost + RESTORED_COST) * bytes >
+					      (1 - WARM_MARGIN) * gpu->l2_usable * gpu->l2_bytes;
 }
 
 static bool shares_allocations(const struct kernel *kernel)
@@ -399,6 +433,7 @@ struct traffic *find_traffic(const struct group_sample *sample, const struct mac
 					   MIN(a->lowest ?: b->lowest, b->lowest ?: a->lowest));
 	}
 	find_small_tables(sample, &walk, grid, traffic);
+	find_hot_spots(traffic, sample, machine);
 	if (walk.counts_bursts)
 		find_dram_shares(sample, &walk, grid, traffic);
 	end_walk(&walk);

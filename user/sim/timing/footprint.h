@@ -16,11 +16,14 @@ struct traffic {
 	 */
 	uint64_t part_start;
 	double span; /* bytes from the lowest address touched to the highest */
+	double in_l2; /* the room that it would take there; 0 if all buffers fit with ease */
 	/*
 	 * The part of a wave's lines that it must itself move to or from DRAM. The rest are moved
 	 * by another core or an earlier wave, or are still in the L2 from the last launch.
 	 */
 	double dram_share;
+	/* As many slices of the L2 would serve its atomics as fast, if they were spread evenly. */
+	double slices;
 	bool scattered; /* its bursts seldom share a page of DRAM */
 	bool needs_fill; /* its writes leave gaps, and so DRAM is read as well */
 	bool stays_in_l1; /* it is small and often read, so it misses only at first */

@@ -19,10 +19,15 @@
 #define DRAM_QUEUE 1024
 /* DRAM's load is its use over about this many cycles. */
 #define LOAD_CYCLES 1500
-/* Atomics within this many bytes go to one slice of the L2. */
-#define SLICE_BYTES 512
+/* An atomic's request to the L2 costs this much of a store's, and more if it returns a result. */
+#define ATOMIC_REQUEST_COST 0.87
+#define RETURN_COST 1.33
+/* A read holds a slice of the L2 for this much of an atomic's time. */
+#define HOT_READ_COST 0.4
+/* Which lines share a slice is left to a hash, so the limits of one and of all blend by this power. */
+#define BLEND 1.5
 /* A store joins an earlier one to its line if the core has written fewer lines than this since. */
-#define MERGED_STORES 56
+#define MERGED_STORES 24
 /* A tag has a salt from this bit up, which keeps apart groups that replay the same addresses. */
 #define SALT_SHIFT 50
 
@@ -55,14 +60,21 @@ void memory_init(struct memory *memory, const struct machine *machine, const str
  * Queues @cycles of work at @resource, and returns the cycle at which they begin. While other warps
  * are in shortened loops, a simulated cycle stands for many, so work of less weight takes fewer.
  */
-static double serve(struct memory *memory, unsigned int resource, double arrival, double cycles,
+static double queue(struct memory *memory, unsigned int resource, double arrival, double cycles,
 		    double weight)
 {
 	double start = MAX(arrival, memory->free_at[resource]);
 
 	memory->free_at[resource] = start + cycles * MIN(weight / memory->pace, 1.0);
-	memory->tallies[TALLY_BUSY + resource] += cycles * weight;
 	return start;
+}
+
+/* The same, and it counts the time. */
+static double serve(struct memory *memory, unsigned int resource, double arrival, double cycles,
+		    double weight)
+{
+	memory->tallies[TALLY_BUSY + resource] += cycles * weight;
+	return queue(memory, resource, arrival, cycles, weight);
 }
 
 static const struct traffic *traffic_for(const struct memory *memory, struct touch touch)
@@ -185,6 +197,12 @@ static void make_dirty(struct memory *memory, const struct mem_request *request,
 	line->valid |= sectors;
 }
 
+/* Some slices of the L2 are further from a core than others, and a line always has the same one. */
+static double l2_latency(const struct profile *gpu, struct touch touch)
+{
+	return gpu->l2_latency + gpu->l2_spread * (random_unit(~(uint64_t)touch.line) - 0.5);
+}
+
 /* Returns a number, never 0, that two touches of a line seldom share unless they cover the same words. */
 static uint16_t words_of(struct touch touch)
 {
@@ -200,24 +218,32 @@ static double read_line(struct memory *memory, const struct mem_request *request
 		&memory->caches[kind == CACHE_TEXTURE && !gpu->texture_cache_bytes ? CACHE_L1 :
 										     kind];
 	struct cache_line *line = cache_use(cache, l1_tag(memory, request, touch), request->window);
-	unsigned int missing = touch.sectors & ~line->valid;
+	/* An L1 that writes through is not kept coherent, so a volatile load has to pass it by. */
+	const bool bypasses = request->value->is_volatile && !gpu->l1_write_back &&
+			      request->access->space == SPACE_GLOBAL;
+	unsigned int missing = touch.sectors & (bypasses ? UINT8_MAX : ~line->valid);
 	double bytes = count_sectors(missing) * gpu->sector_bytes, cycles;
 
 	line->valid |= missing;
 	memory->tallies[TALLY_LOOKUPS + kind] += request->weight * count_sectors(touch.sectors);
 	/* A small table misses only once, so a miss that the weight would multiply is dropped. */
-	if (!missing || (request->weight > 1 && traffic_for(memory, touch)->stays_in_l1))
+	if (!missing ||
+	    (request->weight > 1 && !bypasses && traffic_for(memory, touch)->stays_in_l1))
 		return MAX(line->ready,
 			   line->stored_words == words_of(touch) ? 0 : line->store_ends);
 	memory->tallies[TALLY_MISSES + kind] += request->weight * count_sectors(missing);
 	memory->tallies[TALLY_L2_READS] += request->weight;
 	cycles = MAX(1 / gpu->l2_read_requests, bytes / gpu->l2_read_bytes) / memory->share;
+	if (bypasses)
+		cycles = MAX(cycles, HOT_READ_COST * gpu->atomic_interval /
+					     traffic_for(memory, touch)->slices / memory->share);
 	serve(memory, request->pipe, start,
 	      gpu->miss_cycles + gpu->fill_cycles * bytes / gpu->line_bytes, request->weight);
 	start = serve(memory, RESOURCE_L2_READ, start, MAX(bytes / gpu->l2_core_read_bytes, 1.0),
 		      request->weight);
 	start = serve(memory, RESOURCE_L2, start, cycles, request->weight);
-	line->ready = MAX(start + gpu->l2_latency, fetch(memory, request, touch, missing, kind));
+	line->ready = MAX(start + l2_latency(gpu, touch),
+			  fetch(memory, request, touch, missing, kind));
 	/* The L2's latency is as a plain load sees it, and texels have a longer way to go. */
 	if (kind == CACHE_TEXTURE)
 		line->ready += MAX(gpu->texture_latency - gpu->l1_latency, 0.0);
@@ -303,21 +329,39 @@ static void write_line(struct memory *memory, const struct mem_request *request,
 	make_dirty(memory, request, touch);
 }
 
-/* Atomics are done in the L2, where all cores queue for a small buffer's few slices. */
+/* Returns the cycles of this core's share of the L2 that the atomics on one line take. */
+static double update_cycles(const struct memory *memory, const struct mem_request *request,
+			    struct touch touch)
+{
+	const struct profile *gpu = memory->gpu;
+	const double passes = (double)touch.detail;
+	const double all_slices = MAX(passes * gpu->sector_bytes / gpu->atomic_bytes,
+				      ATOMIC_REQUEST_COST / gpu->l2_write_requests) *
+				  (request->value->uses ? RETURN_COST : 1) / memory->share;
+	/* No other core touches a group's local memory. */
+	const double busiest_slice = passes * gpu->atomic_interval /
+				     traffic_for(memory, touch)->slices /
+				     (is_per_slot(request->access->space) ? 1 : memory->share);
+
+	return pow(pow(all_slices, BLEND) + pow(busiest_slice, BLEND), 1 / BLEND);
+}
+
+/*
+ * Atomics are done in the L2, and hold up its other work. Their time there is counted apart, so that
+ * the answer can tell which of the two is the limit.
+ */
 static double update_line(struct memory *memory, const struct mem_request *request,
 			  struct touch touch, double start)
 {
 	const struct profile *gpu = memory->gpu;
-	double slices = MAX(traffic_for(memory, touch)->span / SLICE_BYTES, 1.0), ready;
-	/* No other core touches a group's local memory. */
-	double share = is_per_slot(request->access->space) ? 1 : memory->share;
-	const double passes = (double)touch.detail;
-	double cycles = passes * MAX(gpu->sector_bytes / gpu->atomic_bytes / memory->share,
-				     gpu->atomic_interval / slices / share);
+	const double cycles = update_cycles(memory, request, touch);
+	double ready;
 
 	memory->tallies[TALLY_L2_WRITES] += request->weight;
+	queue(memory, RESOURCE_L2, start, cycles, request->weight);
 	start = serve(memory, RESOURCE_ATOMIC, start,
-		      MAX(cycles, passes / count_sectors(touch.sectors)), request->weight);
+		      MAX(cycles, (double)touch.detail / count_sectors(touch.sectors)),
+		      request->weight);
 	ready = MAX(start + gpu->atomic_latency,
 		    fetch(memory, request, touch, touch.sectors, CACHE_L2));
 	make_dirty(memory, request, touch);
@@ -343,11 +387,11 @@ double memory_access(struct memory *memory, const struct mem_request *request)
 	double start = serve(memory, request->pipe, request->now, cycles, request->weight);
 	double ready = access->cycles ? start + cycles + hit_latency(memory->gpu, request) :
 					request->now;
-	bool reads = request->op == OP_LOAD || request->op == OP_IMAGE_READ;
+	bool reads = request->value->op == OP_LOAD || request->value->op == OP_IMAGE_READ;
 
 	for (uint32_t i = 0; i < access->touch_count; i++) {
 		struct touch touch = request->touches[access->first_touch + i];
-		enum tally tally = request->op == OP_ATOMIC ?
+		enum tally tally = request->value->op == OP_ATOMIC ?
 					   TALLY_ATOMIC :
 					   (reads ? TALLY_READ_FULL : TALLY_WRITE_FULL) +
 						   touch.partial;
@@ -355,7 +399,7 @@ double memory_access(struct memory *memory, const struct mem_request *request)
 		memory->tallies[tally] += kind == CACHE_L1 ? request->weight : 0;
 		if (reads)
 			ready = MAX(ready, read_line(memory, request, touch, kind, start));
-		else if (request->op == OP_ATOMIC)
+		else if (request->value->op == OP_ATOMIC)
 			ready = MAX(ready, update_line(memory, request, touch, start));
 		else
 			write_line(memory, request, touch, start);

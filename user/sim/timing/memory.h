@@ -80,7 +80,7 @@ struct memory {
 struct mem_request {
 	const struct access *access;
 	const struct touch *touches;
-	enum opcode op;
+	const struct value *value;
 	enum pipe pipe;
 	double now, weight;
 	struct loop_window window;

@@ -19,6 +19,8 @@
 #define NEVER (UINT64_C(1) << 46)
 #define INDEX_BITS 6
 #define AGE_BITS 10
+/* The most accesses for which a warp keeps its turn at a busy pipe. */
+#define LONGEST_RUN 31
 /* The memory's pace is the mean weight over about this many cycles. */
 #define PACE_CYCLES 256
 
@@ -42,7 +44,7 @@ struct core_warp {
 	unsigned int index; /* among its scheduler's warps */
 	uint32_t waits_for; /* an entry of the scoreboard, or 0 */
 	enum stall stall;
-	uint64_t issued_at;
+	uint64_t issued_at, fetch_interval;
 	bool at_barrier;
 };
 
@@ -53,6 +55,7 @@ struct warp_scheduler {
 	uint16_t age[MAX_SCHEDULER_WARPS]; /* its group's dispatch, or 0 if age does not count */
 	struct core_warp *warps[MAX_SCHEDULER_WARPS];
 	unsigned int warp_count, chosen, last; /* @last is the warp that issued last */
+	unsigned int run; /* the accesses that it has issued in a row */
 	uint64_t issue_at, chosen_at, accessed_at;
 	uint64_t free_at[PIPES];
 };
@@ -84,6 +87,10 @@ static void choose(const struct core *core, struct warp_scheduler *scheduler)
 {
 	uint64_t best = UINT64_MAX, earliest = MAX(core->now, scheduler->issue_at);
 	unsigned int last = scheduler->last;
+	/* Where age counts, a warp that has begun a run of accesses also keeps its turn. */
+	const unsigned int first = last + !(core->gpu->issues_oldest_first &&
+					    scheduler->pipe[last] >= ARITHMETIC_PIPES &&
+					    scheduler->run < LONGEST_RUN);
 
 	scheduler->chosen = last;
 	scheduler->chosen_at = earliest;
@@ -97,14 +104,14 @@ static void choose(const struct core *core, struct warp_scheduler *scheduler)
 									   0;
 
 		/*
-		 * The time is in the high bits, then the age, and then the distance after the last
-		 * warp. So the least is the earliest warp, and a tie goes to the oldest or the next.
+		 * The time is in the high bits, then the age, and then the distance after the warp
+		 * whose turn it is. So the least is the earliest warp, and a tie goes to the oldest or the next.
 		 */
 		best = MIN(best, (at << AGE_BITS | age) << INDEX_BITS |
-					 ((index - last - 1) & low_bits(INDEX_BITS)));
+					 ((index - first) & low_bits(INDEX_BITS)));
 	}
 	scheduler->chosen_at = best >> (AGE_BITS + INDEX_BITS);
-	scheduler->chosen = (best + last + 1) & low_bits(INDEX_BITS);
+	scheduler->chosen = (best + first) & low_bits(INDEX_BITS);
 }
 
 static void choose_all(struct core *core)
@@ -119,6 +126,7 @@ static void begin_step(struct core *core, struct core_warp *warp)
 	double *tallies = core->replay.tallies;
 
 	warp->next = block->instructions;
+	warp->fetch_interval = ticks(block->fetch_interval);
 	warp->weight = warp->spans[warp->step->span].weight;
 	for (int pipe = 0; pipe < PIPES; pipe++)
 		tallies[TALLY_INSTRUCTIONS + pipe] += warp->weight * block->on_pipe[pipe];
@@ -224,7 +232,7 @@ static uint64_t issue_access(struct core *core, struct core_warp *warp)
 	const struct mem_request request = {
 		.access = instruction->kind == SPILL ? &spill : warp->access++,
 		.touches = slot->trace->touches,
-		.op = core->machine->kernel->values[instruction->value].op,
+		.value = &core->machine->kernel->values[instruction->value],
 		.pipe = instruction->pipe,
 		.now = (double)core->now / TICKS,
 		.weight = warp->weight,
@@ -291,6 +299,9 @@ static void issue(struct core *core, struct warp_scheduler *scheduler)
 	uint64_t ready;
 
 	account(core, warp, scheduler->chosen_at);
+	scheduler->run = scheduler->last == scheduler->chosen ?
+				 scheduler->run + (instruction->pipe >= ARITHMETIC_PIPES) :
+				 0;
 	scheduler->last = scheduler->chosen;
 	scheduler->issue_at = core->now +
 			      (1ULL + instruction->idle) * (TICKS / core->gpu->issue_width);
@@ -303,7 +314,8 @@ static void issue(struct core *core, struct warp_scheduler *scheduler)
 		scheduler->ready_at[warp->index] = NEVER;
 		warp->at_barrier = true;
 		slot->at_barrier++;
-	} else if (!prepare(core, warp, instruction->kind == BRANCH ? ready : core->now + TICKS,
+	} else if (!prepare(core, warp,
+			    instruction->kind == BRANCH ? ready : core->now + warp->fetch_interval,
 			    STALL_DEPENDENCY)) {
 		slot->running--;
 	}

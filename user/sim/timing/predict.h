@@ -11,6 +11,7 @@ struct prediction {
 	struct group_sample sample;
 	double cycles; /* without the fixed cost of a launch */
 	double time_us;
+	double footprint_bytes; /* the room that it would take in the L2, or 0 if that is little */
 	double totals[TALLIES]; /* over the whole GPU */
 	double utilisation[RESOURCES]; /* on the busiest core, from 0 to 1 */
 	double stalls[STALLS];
@@ -22,6 +23,16 @@ struct prediction {
 void predict(struct prediction *prediction);
 /* @resource is an enum pipe or an enum resource. The name is its key in the answer. */
 const char *resource_name(unsigned int resource);
+
+/* Returns a resource's utilisation, with that of any other which takes the same hardware. */
+static inline double resource_load(const struct prediction *prediction, unsigned int resource)
+{
+	const double *busy = prediction->utilisation;
+
+	if (resource == RESOURCE_L2 || resource == RESOURCE_ATOMIC)
+		return busy[RESOURCE_L2] + busy[RESOURCE_ATOMIC];
+	return busy[resource];
+}
 
 static inline double dram_read_bytes(const struct prediction *prediction)
 {

@@ -221,6 +221,51 @@ static void move_data(struct tracer *tracer, struct warp *warp, uint32_t id, uns
 	}
 }
 
+/*
+ * The lane is told that a rival has just written what it meant to. Memory is left alone, so that it
+ * holds only what the kernel could have put there.
+ */
+static void lose_exchange(const struct tracer *tracer, const struct warp *warp, uint32_t id,
+			  unsigned int lane, uint64_t address)
+{
+	const struct value *atomic = &tracer->kernel->values[id];
+	const uint64_t old = storage_read(tracer, address, 0, atomic->bits / 8);
+	const uint64_t wanted = lanes_of(tracer, warp, atomic->args[2])[lane];
+
+	lanes_of(tracer, warp,
+		 id)[lane] = old == lanes_of(tracer, warp, atomic->args[1])[lane] ? wanted : old;
+}
+
+/* The counter itself is left as it began, and each lane is told what its turn would find there. */
+static void take_jobs(struct tracer *tracer, struct warp *warp, uint32_t id, uint32_t mask)
+{
+	const struct value *atomic = &tracer->kernel->values[id];
+	const uint64_t *amounts = lanes_of(tracer, warp, atomic->args[1]);
+	const uint64_t first = storage_read(tracer,
+					    *lanes_of(tracer, warp, atomic->args[0]) + atomic->imm,
+					    0, atomic->bits / 8);
+	uint64_t taken = 0, in_all = 0;
+
+	for_each_lane(lane, mask)
+		in_all += amounts[lane];
+	for_each_lane(lane, mask) {
+		const uint64_t amount = amounts[lane];
+
+		lanes_of(tracer, warp, id)[lane] = (first + deal_job(tracer, warp, taken, in_all)) &
+						   low_bits(atomic->bits);
+		taken += amount;
+	}
+	warp->jobs_taken += in_all;
+}
+
+/* Whether this compares with what the word last held, in a loop that tries until it wins. */
+static bool is_retried(const struct kernel *kernel, const struct value *value)
+{
+	return value->op == OP_ATOMIC && value->variant == OP_SELECT && value->evaluated &&
+	       value->space == SPACE_GLOBAL && kernel->blocks[value->block].loop &&
+	       !is_fixed(&kernel->values[value->args[1]]);
+}
+
 /* Lanes that are masked off must not keep the bits of a wider value that had the slot. */
 static void clear_results(const struct tracer *tracer, const struct warp *warp, uint32_t id)
 {
@@ -240,13 +285,21 @@ int run_access(struct tracer *tracer, struct warp *warp, uint32_t id)
 			(value->guard ? true_lanes(tracer, warp, value->guard) : UINT32_MAX);
 	unsigned int bytes = value->elements * howmany(value->bits, 8), count = 0;
 	uint64_t lanes[MAX_WARP_WIDTH], addresses[MAX_WARP_WIDTH] = { 0 };
+	uint32_t losers = 0;
+	const bool retried = is_retried(tracer->kernel, value);
+	const bool is_queue = tracer->kernel->regions[value->root].deals_jobs && value->evaluated &&
+			      is_counter(tracer->kernel, value);
 
+	if (tracer->options->makes_history && !value->evaluated)
+		return 0;
 	clear_results(tracer, warp, id);
 	tracer->accessed[value->loc] |= mask;
 	if (value->op >= OP_IMAGE_READ) {
 		run_image_access(tracer, warp, id, mask);
 		return 0;
 	}
+	if (retried && tracer->options->history && !tracer->options->makes_history)
+		losers = find_losers(tracer, warp, value, mask);
 	for_each_lane(lane, mask) {
 		uint64_t address = base[lane] + value->imm;
 
@@ -262,10 +315,18 @@ int run_access(struct tracer *tracer, struct warp *warp, uint32_t id)
 		addresses[count++] = address;
 		if (tracer->trace->uses)
 			note_use(tracer, warp, value, address, bytes);
-		if (value->evaluated)
+		if (losers >> lane & 1)
+			lose_exchange(tracer, warp, id, lane, address);
+		else if (value->evaluated && !is_queue)
 			move_data(tracer, warp, id, lane, address);
+		if (retried && tracer->options->makes_history &&
+		    lanes_of(tracer, warp, id)[lane] ==
+			    lanes_of(tracer, warp, value->args[1])[lane])
+			history_count_exchange(tracer->options->history, address);
 	}
-	if (warp->unrecorded)
+	if (is_queue)
+		take_jobs(tracer, warp, id, mask);
+	if (warp->unrecorded || is_in_registers(tracer->kernel, value))
 		return 0;
 	if (count && region_at(tracer->kernel, *addresses)->space == SPACE_PRIVATE)
 		record_private(tracer, warp, lanes, mask, bytes);

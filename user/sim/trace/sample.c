@@ -17,6 +17,8 @@
 #define MAX_LOOP_BUDGET 65536
 #define MAX_WAVES 4
 #define ENOUGH_DISPATCHES 32
+/* The values that may be evaluated to make a history. */
+#define HISTORY_BUDGET 6000000
 #define GOLDEN_RATIO 1.618033988749895
 
 static uint64_t size_of(const struct group_trace *trace)
@@ -175,6 +177,53 @@ static int sample_light_groups(struct group_sampler *ctx, struct group_sample *s
 	return trace_dispatches(ctx, sample->light, &ctx->light);
 }
 
+static double find_scatter(const struct group_sampler *ctx, const struct group_sample *sample)
+{
+	const struct stratum *heavy = &ctx->heavy;
+	const uint32_t count = heavy->count > 1 ? heavy->count : sample->traced;
+	double sum = 0, squares = 0;
+
+	for (uint32_t i = 0; i < count; i++) {
+		const double work = heavy->count > 1 ? heavy->entries[i].work :
+						       sample->groups[i].work;
+
+		sum += work;
+		squares += work * work;
+	}
+	return sqrt(fmax(squares * count / (sum * sum) - 1, 0));
+}
+
+/*
+ * Runs the groups in order, as far as the budget goes, and returns the part of the grid that is
+ * left. If most would be left anyway, it stops early: a small table is full by then, and a large one
+ * stays nearly empty however long it goes on.
+ */
+static double make_history(const struct group_sampler *ctx)
+{
+	struct tracer *tracer = tracer_new(ctx->machine, ctx->grid);
+	const double all = (double)ctx->grid->group_count;
+	const struct trace_options options = {
+		.loop_budget = MIN_LOOP_BUDGET,
+		.limits = { UINT64_MAX, false, EVALUATION_BUDGET / 6 },
+		.ignore_bounds = true,
+		.history = ctx->options.history,
+		.makes_history = true,
+	};
+	uint64_t done = 0, spent = 0;
+
+	while (done < ctx->grid->group_count && spent < HISTORY_BUDGET &&
+	       (spent < HISTORY_BUDGET / 16 ||
+		(double)spent / (double)done * all < 4 * HISTORY_BUDGET)) {
+		struct group_trace group;
+		const enum trace_result result = trace_group(tracer, &options, done++, &group);
+
+		spent += result == TRACE_DONE ? group.evaluations : HISTORY_BUDGET;
+		history_count_work(options.history, group.work);
+		trace_free(&group);
+	}
+	return 1 - (double)done / all;
+}
+
 int sample_groups(struct group_sample *sample, const struct machine *machine,
 		  const struct grid *grid, bool ignore_bounds)
 {
@@ -182,11 +231,16 @@ int sample_groups(struct group_sample *sample, const struct machine *machine,
 		.machine = machine,
 		.grid = grid,
 		.tracer = tracer_new(machine, grid),
-		.options = { .loop_budget = MIN_LOOP_BUDGET, .ignore_bounds = ignore_bounds },
+		.options = { .loop_budget = MIN_LOOP_BUDGET,
+			     .ignore_bounds = ignore_bounds,
+			     .history = history_new(machine->kernel, grid->group_count) },
 	};
 
 	*sample = (struct group_sample){ .per_core = howmany(grid->group_count,
 							     machine->gpu->cores) };
+	sample->has_history = ctx.options.history;
+	if (sample->has_history)
+		sample->history_missing = make_history(&ctx);
 	if (find_strata(&ctx, sample) || trace_neighbours(&ctx, sample) ||
 	    grow_windows(&ctx, FAIR_LOOP_BUDGET, grid->resident))
 		return -1;
@@ -195,6 +249,7 @@ int sample_groups(struct group_sample *sample, const struct machine *machine,
 	    trace_dispatches(&ctx, sample, &ctx.heavy) ||
 	    (ctx.light.count && sample_light_groups(&ctx, sample)))
 		return -1;
+	sample->scatter = find_scatter(&ctx, sample);
 	sample->caveats = tracer_caveats(ctx.tracer);
 	return 0;
 }

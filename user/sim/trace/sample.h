@@ -20,6 +20,7 @@ struct group_sample {
 	uint32_t traced, dispatches;
 	uint64_t per_core; /* how many groups the busiest core really runs */
 	double mean_work; /* a group's mean work, over the whole grid */
+	double scatter; /* the standard deviation of the traced groups' work, over its mean */
 	double core_work; /* the work of the busiest core */
 	/* The grid's first and last group. */
 	struct group_trace ends[2];
@@ -28,7 +29,12 @@ struct group_sample {
 	uint32_t neighbour_count[DIMENSIONS];
 	/* A sample of the groups that do far less work, or NULL. The figures above omit those. */
 	struct group_sample *light;
+	double light_fraction; /* of the grid's groups */
+	double mixing; /* 1 if those lie among the others at random, and 0 if they lie apart */
 	struct caveats caveats;
+	bool has_history;
+	/* The part of the grid whose writes later groups should see, but which was not run. */
+	double history_missing;
 };
 
 /*

@@ -2,7 +2,7 @@
 /*
  * The kernel's memory. No buffer is allocated: a read computes its bytes from the manifest's
  * description. What the group writes is kept in small chunks that hide those, and is dropped before
- * the next group.
+ * the next group. Between the two lies what earlier groups wrote, if the launch has a history.
  */
 #include <stdlib.h>
 #include <string.h>
@@ -30,6 +30,43 @@ static uint64_t initial(const struct kernel *kernel, uint64_t address, unsigned 
 	return number;
 }
 
+/* Returns the aligned word at @address as the groups before number @group left it. */
+static uint32_t word_before(const struct tracer *tracer, uint64_t address, uint64_t group)
+{
+	uint32_t word;
+
+	return history_read(tracer->options->history, address, group, &word) ?
+		       word :
+		       (uint32_t)initial(tracer->kernel, address, WORD_BYTES);
+}
+
+/* Returns up to 8 bytes as the group finds them. One that makes the history sees its own writes. */
+static uint64_t found(const struct tracer *tracer, uint64_t address, unsigned int bytes)
+{
+	const unsigned int within = address % WORD_BYTES, here = MIN(bytes, WORD_BYTES - within);
+	const uint64_t group = tracer->trace->index + tracer->options->makes_history;
+	uint64_t number;
+
+	if (!history_covers(tracer->options->history, address))
+		return initial(tracer->kernel, address, bytes);
+	number = word_before(tracer, address - within, group) >> 8 * within & low_bits(8 * here);
+	return here == bytes ? number :
+			       number | found(tracer, address + here, bytes - here) << 8 * here;
+}
+
+static void write_history(const struct tracer *tracer, uint64_t address, unsigned int bytes,
+			  uint64_t number)
+{
+	const unsigned int within = address % WORD_BYTES, here = MIN(bytes, WORD_BYTES - within);
+	uint32_t word = here < WORD_BYTES ? (uint32_t)found(tracer, address - within, WORD_BYTES) :
+					    0;
+
+	memcpy((uint8_t *)&word + within, &number, here);
+	history_write(tracer->options->history, address - within, tracer->trace->index, word);
+	if (here < bytes)
+		write_history(tracer, address + here, bytes - here, number >> 8 * here);
+}
+
 static uint64_t chunk_key(const struct mem_region *region, uint64_t address, unsigned int item)
 {
 	return (address + (region->space == SPACE_PRIVATE ? (uint64_t)item << ITEM_SHIFT : 0)) /
@@ -50,17 +87,17 @@ uint64_t storage_read(const struct tracer *tracer, uint64_t address, unsigned in
 		chunk = (const uint8_t *)map_get(&tracer->written,
 						 chunk_key(region, address, item));
 	if (!chunk)
-		return initial(tracer->kernel, address, bytes);
+		return found(tracer, address, bytes);
 	memcpy(&number, chunk + address % CHUNK_BYTES, bytes);
 	return number;
 }
 
-static uint8_t *new_chunk(const struct kernel *kernel, uint64_t address)
+static uint8_t *new_chunk(const struct tracer *tracer, uint64_t address)
 {
 	uint8_t *chunk = xcalloc(1, CHUNK_BYTES);
 
 	for (uint64_t i = 0; i < CHUNK_BYTES; i += 8) {
-		uint64_t number = initial(kernel, address + i, 8);
+		uint64_t number = found(tracer, address + i, 8);
 
 		memcpy(chunk + i, &number, sizeof(number));
 	}
@@ -73,6 +110,8 @@ void storage_write(struct tracer *tracer, uint64_t address, unsigned int item, u
 	const struct mem_region *region = region_at(tracer->kernel, address);
 	uint64_t *chunk;
 
+	if (tracer->options->makes_history && history_covers(tracer->options->history, address))
+		return write_history(tracer, address, bytes, number);
 	if (address % CHUNK_BYTES + bytes > CHUNK_BYTES) {
 		storage_write(tracer, address, item, 1, number);
 		storage_write(tracer, address + 1, item, bytes - 1, number >> 8);
@@ -80,7 +119,7 @@ void storage_write(struct tracer *tracer, uint64_t address, unsigned int item, u
 	}
 	chunk = map_at(&tracer->written, chunk_key(region, address, item));
 	if (!*chunk)
-		*chunk = (uintptr_t)new_chunk(tracer->kernel, address & -CHUNK_BYTES);
+		*chunk = (uintptr_t)new_chunk(tracer, address & -CHUNK_BYTES);
 	memcpy((uint8_t *)*chunk + address % CHUNK_BYTES, &number, bytes);
 }
 

@@ -151,6 +151,18 @@ static void stratify(struct group_sampler *ctx, const struct stratum *measured)
 	}
 }
 
+/* Compares the changes between light and heavy, along the grid, with those that chance would give. */
+static double find_mixing(const struct group_sampler *ctx, const struct stratum *measured)
+{
+	const double by_chance = 2 * ctx->light.fraction * ctx->heavy.fraction * measured->count;
+	double changes = 0;
+
+	for (uint32_t i = 1; i < measured->count; i++)
+		changes += is_light(measured->entries[i], &ctx->heaviest) !=
+			   is_light(measured->entries[i - 1], &ctx->heaviest);
+	return changes > 0 ? fmin(changes / by_chance, 1) : 0;
+}
+
 /* The GPU deals out the first wave blindly, so some core gets more than its share of the work. */
 static void weigh_busiest_core(struct group_sampler *ctx, struct group_sample *sample)
 {
@@ -192,6 +204,8 @@ int find_strata(struct group_sampler *ctx, struct group_sample *sample)
 	if (add_rare_groups(ctx, &measured))
 		return -1;
 	stratify(ctx, &measured);
+	sample->light_fraction = ctx->light.fraction;
+	sample->mixing = find_mixing(ctx, &measured);
 	weigh_busiest_core(ctx, sample);
 	return 0;
 }

@@ -40,6 +40,7 @@ struct tracer *tracer_new(const struct machine *machine, const struct grid *grid
 				   .kernel = kernel,
 				   .gpu = machine->gpu,
 				   .grid = grid,
+				   .warps_interleave = warps_interleave,
 				   .slots = assign_slots(kernel, machine->gpu->warp_width),
 				   .warps = xcalloc(grid->group_warps, sizeof(struct warp)),
 				   .windows = xcalloc(kernel->loop_count, sizeof(uint64_t)),
@@ -229,6 +230,7 @@ static void start_warp(struct tracer *tracer, unsigned int index, uint64_t items
 			       .registers = warp->registers,
 			       .waiting = warp->waiting,
 			       .loops = warp->loops,
+			       .unrecorded = tracer->options->makes_history,
 			       .weight = 1,
 			       .trace = &tracer->trace->warps[index] };
 	warp->trace->spans = array_grow(NULL, warp->trace->span_count++, sizeof(struct span));
@@ -284,6 +286,7 @@ enum trace_result trace_group(struct tracer *tracer, const struct trace_options 
 	tracer->options = options;
 	tracer->trace = trace;
 	tracer->touch_room = 0;
+	tracer->draws = 0;
 	size_windows(tracer);
 	memset(tracer->trip_counts, 0, tracer->kernel->loop_count * sizeof(*tracer->trip_counts));
 	storage_reset(tracer);
@@ -315,4 +318,24 @@ void trace_free(struct group_trace *trace)
 	free(trace->touches);
 	free(trace->uses);
 	*trace = (struct group_trace){ 0 };
+}
+
+void trace_visit(const struct group_trace *trace, const struct machine *machine,
+		 void (*visit)(void *context, const struct traced_access *at), void *context)
+{
+	for (const struct warp_trace *warp = trace->warps; warp < trace->warps + trace->warp_count;
+	     warp++) {
+		struct traced_access at = { .access = warp->accesses };
+
+		for (const struct trace_step *step = warp->steps;
+		     step < warp->steps + warp->step_count; step++) {
+			at.weight = warp->spans[step->span].weight;
+			for_each_id(id, machine->blocks[step->block].accesses) {
+				at.touches = trace->touches + at.access->first_touch;
+				at.value = &machine->kernel->values[id];
+				visit(context, &at);
+				at.access++;
+			}
+		}
+	}
 }

@@ -12,6 +12,7 @@
 
 #include "sim/grid.h"
 #include "sim/machine.h"
+#include "sim/trace/history.h"
 
 /* One cache line's part in an access. */
 struct touch {
@@ -113,6 +114,9 @@ struct trace_options {
 	uint64_t loop_budget;
 	struct trace_limits limits;
 	bool ignore_bounds, notes_uses;
+	struct history *history; /* may be NULL */
+	/* The group is run only to add its writes to @history, and its trace stays empty. */
+	bool makes_history;
 };
 
 enum trace_result {
@@ -128,6 +132,18 @@ enum trace_result trace_group(struct tracer *tracer, const struct trace_options 
 			      uint64_t index, struct group_trace *trace);
 struct caveats tracer_caveats(const struct tracer *tracer);
 void trace_free(struct group_trace *trace);
+
+/* An access as trace_visit() gives it, with its own touches. */
+struct traced_access {
+	const struct access *access;
+	const struct touch *touches;
+	const struct value *value;
+	double weight;
+};
+
+/* Calls @visit for each access of the group, a warp at a time. */
+void trace_visit(const struct group_trace *trace, const struct machine *machine,
+		 void (*visit)(void *context, const struct traced_access *at), void *context);
 void trace_dump(const struct group_trace *trace, const struct machine *machine, FILE *out);
 
 /* Counts the bits of a mask of sectors, without the instruction that some x86-64 CPUs lack. */

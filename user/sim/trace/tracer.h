@@ -45,6 +45,7 @@ struct warp {
 	struct loop_state *loops;
 	uint32_t loop, span, unrecorded;
 	double weight, work;
+	uint64_t jobs_taken;
 	struct warp_trace *trace;
 };
 
@@ -68,6 +69,7 @@ struct tracer {
 	uint64_t *windows; /* by loop: the iterations in its window */
 	uint64_t *staging; /* for the phis of an edge */
 	struct caveats caveats;
+	bool warps_interleave;
 	bool *accessed; /* by source location: whether any lane has made an access there */
 	/* The rest is about the group being traced. */
 	const struct trace_options *options;
@@ -75,6 +77,7 @@ struct tracer {
 	size_t touch_room;
 	uint64_t group[DIMENSIONS], size[DIMENSIONS];
 	struct map written;
+	uint64_t draws; /* of random numbers */
 	uint64_t *trip_counts; /* by loop: the iterations that a warp ran to its exit, or 0 */
 };
 
@@ -110,6 +113,15 @@ void note_use(struct tracer *tracer, const struct warp *warp, const struct value
 /* Adds an access to the trace, which touches @bytes at each of @count addresses. */
 struct access *record_access(struct tracer *tracer, struct warp *warp, const uint64_t *addresses,
 			     unsigned int count, unsigned int bytes);
+
+/*
+ * Returns how far a queue's counter has moved when a lane adds to it. The warp's earlier lanes have
+ * @taken so much, and all of them take @in_all. Every taker in the launch gets its turn.
+ */
+uint64_t deal_job(const struct tracer *tracer, struct warp *warp, uint64_t taken, uint64_t in_all);
+/* Returns the lanes of @mask whose compare-and-exchange another warp is to beat this time. */
+uint32_t find_losers(struct tracer *tracer, const struct warp *warp, const struct value *atomic,
+		     uint32_t mask);
 
 /* These access memory as the group sees it. Each work-item, @item, has its own private memory. */
 uint64_t storage_read(const struct tracer *tracer, uint64_t address, unsigned int item,
