@@ -29,6 +29,28 @@ test_a_node_that_an_earlier_group_has_claimed_is_skipped() {
 	holds ".instructions.fma | near($ITEMS / 4 / 16 * 1000; 0.1)" '.notes | all(test("steer") | not)'
 }
 
+# The second half of the grid goes out of bounds unless it finds just what the first half stored.
+test_later_groups_find_marks_of_every_width() {
+	local type
+	kernel '{"buffer": "uint", "count": 8192, "init": "iota"}, {"buffer": "long", "count": 4097}' \
+		'"global": [8192]' <<-'EOF'
+		kernel void k(global const uint *nodes, global T *marks)
+		{
+			uint node = nodes[get_global_id(0)];
+			T mark = (T)(node % 4096 * 0x100000101ul);
+			if (node < 4096)
+				marks[node + 1] = mark;
+			else if (marks[node - 4095] != mark)
+				marks[-1] = 0;
+		}
+	EOF
+	for type in uchar ushort uint ulong; do
+		sim --options "-DT=$type"
+	done
+	sed -i 's/!= mark/== mark/' k.cl
+	refuses 1 'out of bounds' soctap sim m.json --gpu toy.json --options -DT=uchar
+}
+
 # Knuth gives linear probing (1 + 1 / (1 - load)) / 2 probes a key, which is 2.5 at a load of 3/4.
 test_a_table_that_fills_takes_more_probes() {
 	kernel "{\"buffer\": \"uint\", \"count\": $ITEMS, \"init\": \"random\", \"min\": 1, \"max\": 4000000000},

@@ -185,6 +185,19 @@ test_arrays_that_the_driver_keeps_in_registers_write_nothing_to_the_l2() {
 	holds '.bytes.l2_write == 1024 * 4' 'any(.notes[]; test("arrays in registers"))'
 }
 
+test_reads_that_only_a_few_groups_make_are_not_other_work() {
+	kernel '"global": [1048576], "local": [64], "args": [
+		{"buffer": "int", "count": 1048576, "init": "random", "min": 0, "max": 4000},
+		{"buffer": "int", "count": 1048576}, {"buffer": "int", "count": 1048576}]' <<-'EOF'
+		kernel void k(global const int *flags, global const int *rare, global int *to)
+		{
+			to[get_global_id(0)] = flags[get_global_id(0)] ? 0 : rare[get_global_id(0)];
+		}
+	EOF
+	sim --gpu h100 --sweep local
+	holds '.sweep | length == 6 and all(.other_work == null)'
+}
+
 test_a_private_array_may_take_registers() {
 	kernel '"options": "-DSIZE=8", "global": [1024], "local": [1024],
 		"args": [{"buffer": "int", "count": 1024, "init": "iota"}]' <<-'EOF'

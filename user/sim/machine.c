@@ -224,8 +224,8 @@ static double instruction_misses(const struct machine *machine, uint32_t loop)
 }
 
 /*
- * A real compiler also fetches arguments, and marks where diverged lanes meet again. Those
- * instructions need no busy pipe, so they are only issue slots, spread over the block.
+ * A real compiler also fetches arguments, marks where diverged lanes meet again, and orders a texel's
+ * channels for its image. Those instructions need no busy pipe, so they are only issue slots, spread over the block.
  */
 static void add_housekeeping(struct machine *machine, uint32_t index, double misses)
 {
@@ -237,6 +237,8 @@ static void add_housekeeping(struct machine *machine, uint32_t index, double mis
 
 	if (!kernel->values[block->condition].uniform)
 		slots += gpu->divergence_slots;
+	for_each_id(id, code->accesses)
+		slots += kernel->values[id].op == OP_IMAGE_WRITE ? gpu->image_write_slots : 0;
 	slots += (uint64_t)(misses * FETCH_SLOTS * code->issued);
 	code->fetch_interval = 1 + misses * (gpu->fetch_interval - 1);
 	for (struct instruction *at = code->instructions; at->kind != BLOCK_END; at++) {

@@ -53,6 +53,7 @@ static const struct {
 	{ offsetof(struct profile, vector_elements), 16 },
 	{ offsetof(struct profile, issues_oldest_first), 0 },
 	{ offsetof(struct profile, argument_slots), 0 },
+	{ offsetof(struct profile, image_write_slots), 0 },
 	{ offsetof(struct profile, divergence_slots), 0 },
 	{ offsetof(struct profile, cached_instructions), 0 },
 	{ offsetof(struct profile, fetch_interval), 1 },

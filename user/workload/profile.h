@@ -71,7 +71,7 @@ enum operation {
 	X(branches_on_zero, 0, 1) X(keeps_wide_products, 0, 1) X(unrolls_only_for_loads, 0, 1) \
 	X(vector_elements, 4, 16) X(issues_oldest_first, 0, 1) X(argument_slots, 0, 16) \
 	X(divergence_slots, 0, 16) X(cached_instructions, 0, 1 << 24) \
-	X(register_array_words, 0, 64)
+	X(register_array_words, 0, 64) X(image_write_slots, 0, 256)
 /* clang-format on */
 
 /* clang-format off */

@@ -49,11 +49,16 @@ static bool writes_differ(const struct argument_census *a, const struct argument
 		      a->stored_error + b->stored_error);
 }
 
-/* A variant may do without an input, such as a table whose values it computes. */
-static bool reads_differ(const struct region_use *a, const struct region_use *b)
+/*
+ * A variant may do without an input, such as a table whose values it computes. Where data decides
+ * which groups read one, the range that a sample sees is left to chance.
+ */
+static bool reads_differ(const struct argument_census *a, const struct argument_census *b,
+			 bool is_rough)
 {
-	return a->read.end && b->read.end &&
-	       differ(length_of(a->read), length_of(b->read), READ_SLACK, 0);
+	return a->use.read.end && b->use.read.end &&
+	       !(is_rough && (a->is_skipped || b->is_skipped)) &&
+	       differ(length_of(a->use.read), length_of(b->use.read), READ_SLACK, 0);
 }
 
 static json_t *describe(const char *verb, double bytes, const char *name, double original)
@@ -79,7 +84,7 @@ json_t *find_other_work(const struct census *variant, const struct census *origi
 		const struct argument_census *a = &variant->arguments[i],
 					     *b = &original->arguments[i];
 
-		if (reads_differ(&a->use, &b->use))
+		if (reads_differ(a, b, variant->is_rough || original->is_rough))
 			return describe("reads across", length_of(a->use.read), b->name,
 					length_of(b->use.read));
 	}

@@ -10,13 +10,6 @@
 static LLVMTargetMachineRef target_machine(LLVMModuleRef module, const struct profile *gpu)
 {
 	static LLVMTargetMachineRef machine;
-	/* LLVM's vector combiner would load the parts of a vector one by one if not all are used. */
-	const char *options[] = { "soctap-sim",
-				  NULL,
-				  "-unroll-runtime=false",
-				  "-unroll-allow-partial=false",
-				  "-unroll-runtime-epilog",
-				  "-disable-vector-combine" };
 	char *threshold, *message;
 	LLVMTargetRef target;
 
@@ -24,8 +17,13 @@ static LLVMTargetMachineRef target_machine(LLVMModuleRef module, const struct pr
 	if (machine)
 		return machine;
 	threshold = xasprintf("-unroll-threshold=%u", gpu->full_unroll_size);
-	options[1] = threshold;
-	LLVMParseCommandLineOptions(ARRAY_SIZE(options), options, NULL);
+	/* The vector combiner would load the parts of a vector one by one if not all are used. */
+	LLVMParseCommandLineOptions(6,
+				    (const char *[]){
+					    "soctap-sim", threshold, "-unroll-runtime=false",
+					    "-unroll-allow-partial=false", "-unroll-runtime-epilog",
+					    "-disable-vector-combine" },
+				    NULL);
 	free(threshold);
 	LLVMInitializeNVPTXTargetInfo();
 	LLVMInitializeNVPTXTarget();

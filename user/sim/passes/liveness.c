@@ -58,26 +58,39 @@ static void note_uses(const struct kernel *kernel, struct liveness *liveness, ui
 	extend(kernel, liveness, block->condition, index, true);
 }
 
+/* @counts first gets each block's difference from the one before, and is summed later. */
+static void add_interval(unsigned int *counts, uint32_t first, uint32_t last,
+			 unsigned int registers)
+{
+	counts[first] += registers;
+	counts[last + 1] -= registers;
+}
+
 struct liveness find_liveness(const struct kernel *kernel, const struct profile *gpu)
 {
 	struct liveness liveness = { xcalloc(kernel->value_count, sizeof(uint32_t)),
 				     xcalloc(kernel->value_count, sizeof(bool)),
+				     xcalloc(kernel->block_count + 1, sizeof(unsigned int)),
 				     xcalloc(kernel->block_count + 1, sizeof(unsigned int)) };
 
 	for (uint32_t i = 1; i < kernel->block_count; i++)
 		note_uses(kernel, &liveness, i);
 	liveness.at_entry[0] = kernel->array_registers;
-	/* at_entry first gets each block's difference from the one before, and is then summed. */
 	for (uint32_t id = 1; id < kernel->value_count; id++) {
 		const struct value *value = &kernel->values[id];
 		uint32_t first = value->block + (value->op != OP_PHI);
 
-		if (value->block && liveness.last_block[id] >= first) {
-			liveness.at_entry[first] += registers_of(value, gpu);
-			liveness.at_entry[liveness.last_block[id] + 1] -= registers_of(value, gpu);
-		}
+		if (!value->block || liveness.last_block[id] < first)
+			continue;
+		add_interval(liveness.at_entry, first, liveness.last_block[id],
+			     registers_of(value, gpu));
+		if (!value->real && value->op >= OP_ADD && value->op <= OP_INDEX)
+			add_interval(liveness.recomputable, first, liveness.last_block[id],
+				     registers_of(value, gpu));
 	}
-	for (uint32_t i = 1; i < kernel->block_count; i++)
+	for (uint32_t i = 1; i < kernel->block_count; i++) {
 		liveness.at_entry[i] += liveness.at_entry[i - 1];
+		liveness.recomputable[i] += liveness.recomputable[i - 1];
+	}
 	return liveness;
 }

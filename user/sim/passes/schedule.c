@@ -19,6 +19,8 @@
  * could start early. A real compiler finds room for a few, by computing other values again.
  */
 #define LEAST_SPARE 8
+/* A compiler that needs more registers than this computes most integers again instead of keeping them. */
+#define RECOMPUTE_ABOVE 64
 /* Waiting this many cycles is worse than taking a register that cannot be spared. */
 #define LONG_WAIT 40
 
@@ -230,17 +232,19 @@ void schedule(struct kernel *kernel, const struct profile *gpu, unsigned int reg
 				      .uses_left = xcalloc(kernel->value_count, sizeof(uint32_t)) };
 	const struct dag_node **nodes = xcalloc(kernel->block_count, sizeof(void *));
 	unsigned int *needed = xcalloc(kernel->block_count, sizeof(*needed));
-	unsigned int least = 0, used = 0, allowed, spilled;
+	unsigned int least = 0, trimmed = 0, used = 0, allowed, spilled;
 
 	for (uint32_t i = 1; i < kernel->block_count; i++) {
 		nodes[i] = find_dependences(kernel, i, gpu);
 		needed[i] = schedule_block(&ctx, i, nodes[i], NULL) + gpu->reserved_registers;
 		least = MAX(least, needed[i]);
+		trimmed = MAX(trimmed, MAX(needed[i] - ctx.liveness.recomputable[i] * 3 / 4,
+					   MIN(needed[i], RECOMPUTE_ABOVE)));
 	}
 	spilled = most_spilled(kernel, gpu, least, registers ?: gpu->max_registers);
 	for (uint32_t i = 1; i < kernel->block_count; i++)
 		kernel->blocks[i].spilled = spilled - MIN(spilled, least - needed[i]);
-	allowed = MAX(most_registers_at_same_occupancy(least, gpu), gpu->target_registers);
+	allowed = MAX(most_registers_at_same_occupancy(trimmed, gpu), gpu->target_registers);
 	allowed = registers ?: MIN(allowed, gpu->max_registers);
 	for (uint32_t i = 1; i < kernel->block_count; i++) {
 		uint32_t *order = xcalloc(kernel->blocks[i].values.count + 1, sizeof(*order));
@@ -254,5 +258,5 @@ void schedule(struct kernel *kernel, const struct profile *gpu, unsigned int reg
 	free(needed);
 	kernel->registers = registers ?: MIN(used, allowed);
 	kernel->registers_given = registers;
-	kernel->least_registers = least;
+	kernel->least_registers = least > gpu->max_registers ? least : trimmed;
 }

@@ -85,6 +85,7 @@ static void add_group(struct census *census, struct stored_sums *sums, const str
 
 		if (!entry)
 			continue;
+		entry->is_skipped |= !use->read.end;
 		widen_range(&entry->use.read, use->read);
 		widen_range(&entry->use.written, use->written);
 		entry->use.is_extrapolated |= use->is_extrapolated;

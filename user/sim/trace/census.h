@@ -12,6 +12,7 @@
 struct argument_census {
 	char name[64];
 	struct region_use use;
+	bool is_skipped; /* some traced group did not read it */
 	double stored_error;
 };
 

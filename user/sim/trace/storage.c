@@ -35,7 +35,8 @@ static uint32_t word_before(const struct tracer *tracer, uint64_t address, uint6
 {
 	uint32_t word;
 
-	return history_read(tracer->options->history, address, group, &word) ?
+	return history_covers(tracer->options->history, address) &&
+			       history_read(tracer->options->history, address, group, &word) ?
 		       word :
 		       (uint32_t)initial(tracer->kernel, address, WORD_BYTES);
 }
@@ -43,15 +44,17 @@ static uint32_t word_before(const struct tracer *tracer, uint64_t address, uint6
 /* Returns up to 8 bytes as the group finds them. One that makes the history sees its own writes. */
 static uint64_t found(const struct tracer *tracer, uint64_t address, unsigned int bytes)
 {
-	const unsigned int within = address % WORD_BYTES, here = MIN(bytes, WORD_BYTES - within);
 	const uint64_t group = tracer->trace->index + tracer->options->makes_history;
-	uint64_t number;
+	const unsigned int within = address % WORD_BYTES;
+	uint32_t words[3] = { 0 };
+	uint64_t number = 0;
 
 	if (!history_covers(tracer->options->history, address))
 		return initial(tracer->kernel, address, bytes);
-	number = word_before(tracer, address - within, group) >> 8 * within & low_bits(8 * here);
-	return here == bytes ? number :
-			       number | found(tracer, address + here, bytes - here) << 8 * here;
+	for (unsigned int i = 0; i < howmany(within + bytes, WORD_BYTES); i++)
+		words[i] = word_before(tracer, address - within + (uint64_t)i * WORD_BYTES, group);
+	memcpy(&number, (uint8_t *)words + within, bytes);
+	return number;
 }
 
 static void write_history(const struct tracer *tracer, uint64_t address, unsigned int bytes,
@@ -63,7 +66,7 @@ static void write_history(const struct tracer *tracer, uint64_t address, unsigne
 
 	memcpy((uint8_t *)&word + within, &number, here);
 	history_write(tracer->options->history, address - within, tracer->trace->index, word);
-	if (here < bytes)
+	if (here < bytes && history_covers(tracer->options->history, address + here))
 		write_history(tracer, address + here, bytes - here, number >> 8 * here);
 }
 

@@ -70,7 +70,8 @@ static uint64_t middle_group(const struct grid *grid)
 static int measure_groups(struct group_sampler *ctx, struct stratum *measured, uint64_t most)
 {
 	measured->count = MIN(MIN(most, ctx->grid->group_count),
-			      EVALUATION_BUDGET / 2 / ctx->heaviest.evaluations);
+			      (ctx->uneven ? 2 * EVALUATION_BUDGET : EVALUATION_BUDGET / 2) /
+				      ctx->heaviest.evaluations);
 	for (uint32_t i = 0; i < measured->count; i++) {
 		struct measured_group *entry = &measured->entries[i];
 
