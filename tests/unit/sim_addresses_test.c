@@ -113,6 +113,19 @@ static void loads_are_not_merged_across_a_gap_or_a_store(void **state __maybe_un
 	assert_int_equal(at(access_of(past_gap))->elements, 1);
 }
 
+static void volatile_loads_stay_apart(void **state __maybe_unused)
+{
+	uint32_t a = buffer(SPACE_GLOBAL, 99), i = lane_id();
+	uint32_t first = word_after(a, i, 0), second = word_after(a, i, 1);
+
+	gpu.merges_accesses = true;
+	gpu.needs_aligned_vectors = false;
+	at(access_of(second))->is_volatile = true;
+	keep(apply(OP_ADD, first, second));
+	run_pass();
+	assert_int_not_equal(access_of(first), access_of(second));
+}
+
 int main(void)
 {
 	const struct CMUnitTest tests[] = {
@@ -123,6 +136,7 @@ int main(void)
 		sketch_test(an_unsigned_index_may_wrap_between_two_addresses),
 		sketch_test(neighbouring_loads_become_one_of_up_to_16_bytes),
 		sketch_test(loads_are_not_merged_across_a_gap_or_a_store),
+		sketch_test(volatile_loads_stay_apart),
 	};
 
 	return cmocka_run_group_tests_name("sim_addresses", tests, NULL, NULL);

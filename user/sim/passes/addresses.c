@@ -125,7 +125,7 @@ static unsigned int bytes_of(const struct value *load)
 static bool may_merge(const struct value *value)
 {
 	return value->op == OP_LOAD && value->space == SPACE_GLOBAL && value->root &&
-	       !value->guard && !value->evaluated;
+	       !value->guard && !value->is_volatile && !value->evaluated;
 }
 
 /* Makes each load part of the earlier one that it continues, if nothing is written in between. */

@@ -230,10 +230,10 @@ static void lose_exchange(const struct tracer *tracer, const struct warp *warp, 
 {
 	const struct value *atomic = &tracer->kernel->values[id];
 	const uint64_t old = storage_read(tracer, address, 0, atomic->bits / 8);
+	const uint64_t expected = lanes_of(tracer, warp, atomic->args[1])[lane];
 	const uint64_t wanted = lanes_of(tracer, warp, atomic->args[2])[lane];
 
-	lanes_of(tracer, warp,
-		 id)[lane] = old == lanes_of(tracer, warp, atomic->args[1])[lane] ? wanted : old;
+	lanes_of(tracer, warp, id)[lane] = old == expected ? wanted : old;
 }
 
 /* The counter itself is left as it began, and each lane is told what its turn would find there. */

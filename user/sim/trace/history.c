@@ -9,8 +9,8 @@
 #include "sim/trace/history.h"
 
 #define EPOCHS 32
-/* A table of versions takes four times its buffer's size, though only the used part is mapped. */
-#define MAX_BUFFER_BYTES (UINT64_C(1) << 28)
+/* Of all buffers together. A table of versions takes four times its buffer's size. */
+#define MAX_BUFFER_BYTES (UINT64_C(1) << 26)
 
 struct version {
 	uint32_t word;
@@ -69,6 +69,7 @@ static bool is_steering_write(const struct value *value)
 struct history *history_new(const struct kernel *kernel, uint64_t group_count)
 {
 	struct history *history;
+	uint64_t room = MAX_BUFFER_BYTES;
 	bool is_needed = false;
 
 	for_each_value(value, kernel)
@@ -84,8 +85,9 @@ struct history *history_new(const struct kernel *kernel, uint64_t group_count)
 
 		if (region->space != SPACE_GLOBAL || !region->decides_at || !region->argument ||
 		    region->read_only || history->newest[range] ||
-		    region->argument->memory_bytes > MAX_BUFFER_BYTES)
+		    region->argument->memory_bytes > room)
 			continue;
+		room -= region->argument->memory_bytes;
 		history->words[range] = howmany(region->argument->memory_bytes, WORD_BYTES);
 		history->newest[range] = xcalloc(history->words[range] + 1, sizeof(struct version));
 	}
