@@ -37,7 +37,9 @@ test_mali_totals_are_exact_on_each_driver_also_with_missed_ticks() {
 	EOF
 	for gpu in g72 g710 g78 g715; do
 		totals_are_exact $gpu.soctap $gpu.totals "${gpu^^}"
-		holds '.sources[1].samples | near(300; 0.01)'
+		# At the start, the GPU's thread may wait a scheduler tick of 4 ms behind the recorder.
+		report $gpu.soctap --from 10ms
+		holds '.sources[1].samples | near(290; 0.01)'
 		totals_are_exact $gpu-slow.soctap $gpu-slow.totals "${gpu^^}"
 		holds '.sources[1].samples < 100' '.sources[0].samples | near(300; 0.02)'
 	done
