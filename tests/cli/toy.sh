@@ -8,6 +8,7 @@ source "$(dirname "$0")/harness.sh"
 readonly MI=1048576
 
 # toy [VALUES]: writes toy.json. VALUES overrides its values.
+# shellcheck disable=SC2120 # the tests pass them
 toy() {
 	jq -n "{cores: 4, clock_mhz: 1000, launch_us: 10, warp_width: 16, schedulers: 2,
 		max_threads: 1024, max_groups: 64, max_group_items: 256, default_group_items: 64,
@@ -37,6 +38,7 @@ floats() {
 }
 
 # 4 MiB in and 4 MiB out.
+# shellcheck disable=SC2120 # some tests pass more members
 copy_kernel() {
 	kernel "$(floats), $(floats)" "$@" <<-'EOF'
 		kernel void k(global const float *from, global float *to)

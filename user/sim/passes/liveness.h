@@ -9,8 +9,7 @@ struct liveness {
 	uint32_t *last_block; /* by value: the last block that needs it */
 	bool *outlives; /* by value: it is still needed at the end of that block */
 	unsigned int *at_entry; /* by block: the registers in use */
-	unsigned int
-		*recomputable; /* by block: those of them that hold integers worked out before */
+	unsigned int *recomputable; /* by block: those of them that hold integer results */
 };
 
 struct liveness find_liveness(const struct kernel *kernel, const struct profile *gpu);
