@@ -300,6 +300,12 @@ static inline bool has_effect(const struct value *value)
 	return value->op > OP_LOAD && value->op != OP_IMAGE_READ;
 }
 
+/* Whether the address of @access is known only at run time. */
+static inline bool is_indexed(const struct kernel *kernel, const struct value *access)
+{
+	return !is_fixed(&kernel->values[access->args[0]]);
+}
+
 /* Whether this is an access that only selects among registers. */
 static inline bool is_in_registers(const struct kernel *kernel, const struct value *value)
 {
@@ -310,7 +316,7 @@ static inline bool is_in_registers(const struct kernel *kernel, const struct val
 static inline bool is_counter(const struct kernel *kernel, const struct value *value)
 {
 	return value->op == OP_ATOMIC && value->variant == OP_ADD && value->space == SPACE_GLOBAL &&
-	       value->root && is_fixed(&kernel->values[value->args[0]]);
+	       value->root && !is_indexed(kernel, value);
 }
 
 /* Returns the value that @phi takes when control comes from @block. */

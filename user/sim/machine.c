@@ -134,7 +134,7 @@ static void append_value(struct assembler *ctx, uint32_t id)
 		const unsigned int words = kernel->regions[value->root].bytes / WORD_BYTES;
 
 		/* Each element has a test of the index, and a move that depends on it. */
-		if (!is_fixed(&kernel->values[value->args[0]])) {
+		if (is_indexed(kernel, value)) {
 			instruction.kind = ARITHMETIC;
 			append_recipe(ctx, instruction, COST_COMPARE, words);
 			append_recipe(ctx, instruction, COST_ADD, words);

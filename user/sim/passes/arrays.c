@@ -16,11 +16,6 @@ enum {
 	NEEDS_MEMORY = 4
 };
 
-static bool is_indexed(const struct kernel *kernel, const struct value *access)
-{
-	return !is_fixed(&kernel->values[access->args[0]]);
-}
-
 /* Returns false if an access may reach any of the arrays, which then all need addresses. */
 static bool find_uses(const struct kernel *kernel, uint8_t *uses)
 {

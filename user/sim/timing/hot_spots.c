@@ -62,12 +62,13 @@ void find_hot_spots(struct traffic *traffic, const struct group_sample *sample,
 		    const struct machine *machine)
 {
 	const struct kernel *kernel = machine->kernel;
+	const uint32_t groups = has_atomics(kernel) ? MIN(sample->traced, UINT16_MAX) : 0;
 	struct atomic_walk walk = { machine, traffic,
 				    .passes = xcalloc(kernel->region_count, sizeof(double)) };
 
 	for (uint32_t i = 1; i < kernel->region_count; i++)
 		traffic[i].slices = fmax(traffic[i].span / SLICE_BYTES, 1);
-	while (walk.group < MIN(sample->traced, UINT16_MAX) && has_atomics(kernel))
+	while (walk.group < groups)
 		trace_visit(&sample->groups[walk.group++], machine, count_passes, &walk);
 	for (size_t i = 0; i < walk.stretches.size; i++) {
 		const struct map_entry *entry = &walk.stretches.entries[i];
