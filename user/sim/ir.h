@@ -300,6 +300,12 @@ static inline bool has_effect(const struct value *value)
 	return value->op > OP_LOAD && value->op != OP_IMAGE_READ;
 }
 
+/* Returns how much each lane moves in @access. */
+static inline unsigned int lane_bytes(const struct value *access)
+{
+	return access->elements * howmany(access->bits, 8);
+}
+
 /* Whether the address of @access is known only at run time. */
 static inline bool is_indexed(const struct kernel *kernel, const struct value *access)
 {

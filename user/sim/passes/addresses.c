@@ -116,11 +116,6 @@ static uint64_t place_of(const struct kernel *kernel, const struct trials *resul
 	return key | 1;
 }
 
-static unsigned int bytes_of(const struct value *load)
-{
-	return load->elements * howmany(load->bits, 8);
-}
-
 /* A load whose value the trace needs is left alone, since the trials assume that nothing wraps. */
 static bool may_merge(const struct value *value)
 {
@@ -151,7 +146,7 @@ static void merge_loads(struct kernel *kernel, const struct trials *results, str
 			uint64_t *entry = map_at(&ending_at, place_of(kernel, results, value, 0));
 			struct value *before = &kernel->values[*entry];
 
-			if (*entry && bytes_of(before) + bytes_of(value) <= WIDEST_ACCESS) {
+			if (*entry && lane_bytes(before) + lane_bytes(value) <= WIDEST_ACCESS) {
 				*map_at(&merged_into, id) = (uint64_t)before->elements << 32 |
 							    *entry;
 				before->elements += value->elements;
@@ -160,7 +155,8 @@ static void merge_loads(struct kernel *kernel, const struct trials *results, str
 				id = *entry;
 				*entry = 0;
 			}
-			*map_at(&ending_at, place_of(kernel, results, value, bytes_of(value))) = id;
+			*map_at(&ending_at,
+				place_of(kernel, results, value, lane_bytes(value))) = id;
 		}
 		if (value->block)
 			values->ids[kept++] = id;

@@ -181,9 +181,8 @@ static int report_bounds(const struct tracer *tracer, const struct value *value,
 	}
 	error_set("work-item (%" PRIu64 ", %" PRIu64 ", %" PRIu64 ") %s %u bytes at byte %" PRId64
 		  " of %s, which has %" PRIu64,
-		  id[0], id[1], id[2], value->op == OP_LOAD ? "reads" : "writes",
-		  value->elements * howmany(value->bits, 8), (int64_t)(address - region->address),
-		  region->name, region->bytes);
+		  id[0], id[1], id[2], value->op == OP_LOAD ? "reads" : "writes", lane_bytes(value),
+		  (int64_t)(address - region->address), region->name, region->bytes);
 	return fail_at(kernel, value->loc,
 		       "out of bounds: %s; correct the manifest, or pass --ignore-bounds",
 		       error_text());
@@ -283,7 +282,7 @@ int run_access(struct tracer *tracer, struct warp *warp, uint32_t id)
 	const uint64_t *base = lanes_of(tracer, warp, value->args[0]);
 	uint32_t mask = warp->mask &
 			(value->guard ? true_lanes(tracer, warp, value->guard) : UINT32_MAX);
-	unsigned int bytes = value->elements * howmany(value->bits, 8), count = 0;
+	unsigned int bytes = lane_bytes(value), count = 0;
 	uint64_t lanes[MAX_WARP_WIDTH], addresses[MAX_WARP_WIDTH] = { 0 };
 	uint32_t losers = 0;
 	const bool retried = is_retried(tracer->kernel, value);
